@@ -1,0 +1,30 @@
+"""Feature studies that use only what was knowable at the time."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from knowable.binning.binner import Binner
+    from knowable.splits.walk_forward import PurgedWalkForward
+    from knowable.transforms.clipper import QuantileClipper
+    from knowable.transforms.target_encoder import PointInTimeTargetEncoder
+
+__all__ = ["Binner", "PointInTimeTargetEncoder", "PurgedWalkForward", "QuantileClipper"]
+
+_HOMES = {
+    "Binner": "knowable.binning.binner",
+    "PointInTimeTargetEncoder": "knowable.transforms.target_encoder",
+    "PurgedWalkForward": "knowable.splits.walk_forward",
+    "QuantileClipper": "knowable.transforms.clipper",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that loading the Snakefile does not pay for scikit-learn.
+    if name not in _HOMES:
+        raise AttributeError(f"module 'knowable' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,41 @@
+"""Problems that reach the user as a message, never as a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class StudyError(ValueError):
+    """A mistake in the user's input. The message names the file, the column or key, and the mend."""
+
+    exit_status = 2
+
+
+class Finding(StudyError):
+    """The input was fine, and a check on it failed."""
+
+    exit_status = 1
+
+
+class StudyWarning(UserWarning):
+    """Something the user should know. A stage's warnings are kept with its results and shown after a run."""
+
+
+def listing(names: Iterable[object], limit: int = 12) -> str:
+    """
+    >>> listing("abc", limit=2)
+    "'a', 'b' and 1 more"
+    """
+    quoted = [repr(str(name)) for name in names]
+    rest = f" and {len(quoted) - limit:,} more" if len(quoted) > limit else ""
+    return ", ".join(quoted[:limit]) + rest
+
+
+def suggestion(name: object, choices: Iterable[object]) -> str:
+    """
+    >>> suggestion("Fold", ["folds", "seed"])
+    "Did you mean 'folds'?"
+    """
+    folded = {str(choice).casefold(): str(choice) for choice in choices}
+    if nearest := get_close_matches(str(name).casefold(), folded, n=1):
+        return f"Did you mean {folded[nearest[0]]!r}?"
+    return f"Choose from {listing(folded.values())}."

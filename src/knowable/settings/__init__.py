@@ -1,0 +1,1 @@
+"""The typed config: the one home of defaults and validation."""

@@ -1,0 +1,88 @@
+"""Settings for splitting, transforming, binning and screening the rows."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from knowable.settings.base import Date, Scalar, Section
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Method = Literal["equal_width", "equal_frequency", "tree", "entropy", "best_ks", "chimerge", "optimal"]
+Trend = Literal["auto", "any", "monotone", "ascending", "descending", "peak", "valley"]
+MaxBins = Annotated[int, Field(ge=1, le=100)]
+MinShare = Annotated[float, Field(ge=0, le=0.5)]
+Prebins = Annotated[int, Field(ge=2, le=500)] | Annotated[list[float], Field(max_length=500)]
+MaxDepth = Annotated[int, Field(ge=1, le=20)]
+MinGain = Annotated[float, Field(ge=0)]
+Confidence = Annotated[float, Field(gt=0, lt=1)]
+
+
+class Split(Section):
+    holdout_start: Date | None = Field(None, description="Dated rows: the holdout begins here.")
+    holdout_share: float = Field(0.3, gt=0, lt=1, description="Undated rows: the holdout's share.")
+    folds: int = Field(3, ge=1, le=100, description="Validation folds inside the training set.")
+    validation_months: int | None = Field(
+        None, ge=1, le=1200, description="Months that a fold validates. Null: one date, or month of dates."
+    )
+    window_months: int | None = Field(
+        None, ge=1, le=1200, description="Fit on this many months before a decision. Null: on all."
+    )
+    embargo_days: int = Field(0, ge=0, le=36_500, description="A label must be known this much earlier.")
+    group_folds: int = Field(5, ge=2, le=100, description="Folds of the GroupKFold audit.")
+
+
+class Transforms(Section):
+    audit_rows: Literal["all", "complete"] = Field(
+        "all", description="`complete`: the transform audits use only rows with every numeric feature."
+    )
+    winsor: tuple[Share, Share] = Field((0.01, 0.99), description="The quantiles to clip at.")
+    smoothing: float = Field(20, ge=0, description="The prior's weight in target encoding, in rows.")
+    min_frequency: int = Field(20, ge=1, description="One-hot encoding pools rarer categories.")
+    pca_variance: float = Field(0.8, gt=0, le=1, description="The variance share that PCA should reach.")
+
+    @model_validator(mode="after")
+    def _winsor_ascends(self) -> Self:
+        if self.winsor[0] >= self.winsor[1]:
+            raise ValueError("winsor is [lower, upper], such as [0.01, 0.99].")
+        return self
+
+
+class Override(Section):
+    feature: str = Field(description="The feature. Any key of `binning` may follow, for it alone.")
+    cuts: list[float] | None = Field(None, description="Fixed inner edges.")
+    method: Method | None = None
+    max_bins: MaxBins | None = None
+    min_share: MinShare | None = None
+    trend: Trend | None = None
+    special: list[Scalar] | None = None
+    prebins: Prebins | None = None
+    max_depth: MaxDepth | None = None
+    min_gain: MinGain | None = None
+    confidence: Confidence | None = None
+
+
+class Binning(Section):
+    method: Method = Field("optimal", description="How cuts are found.")
+    max_bins: MaxBins = Field(8, description="The most bins, missing and special ones apart.")
+    min_share: MinShare = Field(0.05, description="Supervised methods: a bin's least share of the rows.")
+    trend: Trend = Field("auto", description="The shape of the positive rate across the bins.")
+    special: list[Scalar] = Field(default_factory=list, description="Codes that get a bin each.")
+    prebins: Prebins = Field(50, description="`optimal`, `chimerge`: a count, or a list of inner edges.")
+    max_depth: MaxDepth = Field(3, description="`tree`: its depth.")
+    min_gain: MinGain = Field(0.0, description="`entropy`, `best_ks`: the least gain worth a cut.")
+    confidence: Confidence = Field(0.95, description="`chimerge`: the level of its test.")
+    overrides: list[Override] = Field(default_factory=list, description="Settings for single features.")
+
+
+class Screening(Section):
+    min_iv: float = Field(0.02, ge=0, description="A selected feature's IV exceeds this.")
+    max_correlation: Share = Field(0.8, description="The most WOE correlation with a stronger feature.")
+    max_psi: float = Field(0.25, gt=0, description="A selected feature's PSI is under this.")
+    keep: list[str] = Field(default_factory=list, description="Features selected whatever they score.")
+    drop: list[str] = Field(default_factory=list, description="Features never selected.")
+
+
+class Scorecard(Section):
+    points: float = Field(600, description="The score at `odds`.")
+    odds: float = Field(50, gt=0, description="Negatives to one positive.")
+    double: float = Field(20, gt=0, description="The points that double the odds.")

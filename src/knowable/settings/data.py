@@ -1,0 +1,109 @@
+"""Settings that say where the rows come from."""
+
+import datetime as dt
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from knowable.settings.base import Date, Section, number_if_plain, year_first_date
+
+
+class Simulate(Section):
+    kind: Literal["market", "credit"] = Field("market", description="A stock market or a loan book.")
+    entities: int = Field(3000, ge=50, le=1_000_000, description="Companies or loans.")
+    signal: float = Field(0.03, ge=0, le=1, description="Strength of the planted signal; 0 plants none.")
+
+
+class Source(Section):
+    path: str = Field(min_length=1, description="A file, a glob or a partitioned Parquet folder.")
+    key: str | None = Field(None, description="HDF5 key or sheet, where the file has several.")
+    encoding: str | None = Field(None, description="Of a text file, such as `gbk`. Null: detected.")
+    separator: str | None = Field(None, description="Of a text file. Null: detected.")
+    decimal: Literal[".", ","] | None = Field(None, description="The decimal mark. Null: detected.")
+    date_format: str | None = Field(None, description="Such as `%d/%m/%Y`. Null: detected.")
+    missing: list[str] = Field(default_factory=list, description="Further markers of a missing value.")
+
+
+class Panel(Source):
+    entity: str | None = Field(None, description="The id column. Null: each row is its own entity.")
+    date: str | None = Field(None, description="The date column. Null: undated rows, split at random.")
+    frequency: Literal["month", "quarter"] | None = Field(
+        None, description="Keep each entity's last row of each period."
+    )
+
+    @model_validator(mode="after")
+    def _frequency_has_keys(self) -> Self:
+        if self.frequency and not (self.entity and self.date):
+            raise ValueError("frequency picks each entity's last row of a period, so set entity and date.")
+        if self.entity and self.entity == self.date:
+            raise ValueError("entity and date name the same column.")
+        return self
+
+
+class Join(Source):
+    entity: str | None = Field(None, description="The id column. Null: named as in the panel.")
+    known_from: str | None = Field(
+        None, description="The date column that says when a row was published. Null: one row per entity."
+    )
+    period: str | None = Field(None, description="The date column of the period that a row reports on.")
+    lag_days: int = Field(0, ge=0, le=36_500, description="1 for news that comes after the close.")
+    max_age_months: int | None = Field(
+        None, ge=1, le=1200, description="A row published longer ago than this is missing."
+    )
+
+    @model_validator(mode="after")
+    def _timing_has_a_date(self) -> Self:
+        if not self.known_from and (self.period or self.lag_days or self.max_age_months):
+            raise ValueError("period, lag_days and max_age_months need known_from, the date of publication.")
+        return self
+
+
+def _bound(value: Any) -> Any:
+    value = number_if_plain(value)
+    if not isinstance(value, str):
+        return value
+    try:
+        return year_first_date(value)
+    except ValueError:
+        raise ValueError(f"{value!r} is neither a number nor a date like 2025-01-31.") from None
+
+
+Bound = Annotated[float | dt.date | None, BeforeValidator(_bound)]
+
+
+class Filter(Section):
+    column: str = Field(description="A column of the panel or of a join.")
+    values: list[str] = Field(default_factory=list, description="Values that match, as typed.")
+    min: Bound = Field(None, description="The least number or date that matches.")
+    max: Bound = Field(None, description="The greatest number or date that matches.")
+
+    @model_validator(mode="after")
+    def _has_one_condition(self) -> Self:
+        if bool(self.values) == bool(self.bounds):
+            raise ValueError("give either values, or min and max (one of the two will do).")
+        if len({type(bound) for bound in self.bounds}) > 1 or self.bounds != sorted(self.bounds):
+            raise ValueError("min and max must be two numbers or two dates, with min the lesser.")
+        return self
+
+    @property
+    def bounds(self) -> list[Any]:
+        return [bound for bound in (self.min, self.max) if bound is not None]
+
+
+class Universe(Section):
+    start: Date | None = Field(None, description="The first feature date.")
+    end: Date | None = Field(None, description="The last feature date.")
+    keep: list[Filter] = Field(default_factory=list, description="A row must match all of these.")
+    drop: list[Filter] = Field(
+        default_factory=list, description="A row must match none; same form as `keep`."
+    )
+    listed_from: str | None = Field(None, description="A date column: earlier rows are dropped and counted.")
+    min_listed_days: int = Field(0, ge=0, le=36_500, description="Days since `listed_from` to qualify.")
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        if self.start and self.end and self.start > self.end:
+            raise ValueError(f"start ({self.start}) is after end ({self.end}).")
+        if self.min_listed_days and not self.listed_from:
+            raise ValueError("min_listed_days needs listed_from, the column of listing dates.")
+        return self

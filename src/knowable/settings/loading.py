@@ -1,0 +1,110 @@
+"""From YAML files and overlays to a checked `Study`."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from knowable.errors import StudyError, suggestion
+from knowable.settings.study import Study
+
+CONFIG = Path("config/config.yaml")
+NULLS = ("", "~", "null", "Null", "NULL")
+
+
+class _AsTyped(yaml.SafeLoader):
+    """Leaves every scalar as text for the settings to convert: YAML would read 002415 as 1293, NO as false."""
+
+    def construct_scalar_as_typed(self, node: yaml.ScalarNode) -> str:
+        return node.value
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise yaml.MarkedYAMLError(problem=f"{key.value!r} is set twice", problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+for _tag in ("bool", "int", "float", "timestamp", "value"):
+    _AsTyped.add_constructor(f"tag:yaml.org,2002:{_tag}", _AsTyped.construct_scalar_as_typed)
+
+
+def load_study(files: Iterable[Path] = (CONFIG,), overlay: Mapping[str, Any] | None = None) -> Study:
+    """Later files, and then `overlay` from the command line, merge into mappings and replace lists."""
+    files = list(files)
+    config: dict[str, Any] = {}
+    for layer in [*map(_read, files), _with_nulls(dict(overlay or {}))]:
+        config = _merged(config, layer)
+    return checked(config, " + ".join([*(file.as_posix() for file in files), *["--config"] * bool(overlay)]))
+
+
+def checked(config: Mapping[str, Any], origin: str) -> Study:
+    try:
+        return Study.model_validate(config)
+    except ValidationError as error:
+        faults = "\n  ".join(dict.fromkeys(map(_explained, error.errors())))
+        raise StudyError(f"{origin} needs mending:\n  {faults}") from None
+
+
+def _read(file: Path) -> dict[str, Any]:
+    try:
+        config = yaml.load(file.read_bytes(), _AsTyped)
+    except FileNotFoundError:
+        raise StudyError(f"There is no {file.absolute()}. `knowable init DIR` writes a study.") from None
+    except yaml.reader.ReaderError:
+        raise StudyError(f"{file} is not UTF-8 text. Save it again with the encoding UTF-8.") from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else "?"
+        raise StudyError(
+            f"{file}, line {line}: {error.problem}. Indent with spaces, write ': ' after a key, "
+            "and put text that holds punctuation in single quotes."
+        ) from None
+    if not isinstance(config, dict | None):
+        raise StudyError(f"{file} must hold settings, each written as 'key: value'.")
+    return config or {}
+
+
+def _with_nulls(value: Any) -> Any:
+    # Snakemake hands over the nested values of --config as text.
+    if isinstance(value, dict):
+        return {key: _with_nulls(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_with_nulls(inner) for inner in value]
+    return None if value in NULLS else value
+
+
+def _merged(base: Any, layer: Any) -> Any:
+    if isinstance(base, dict) and isinstance(layer, dict):
+        return base | {key: _merged(base.get(key), value) for key, value in layer.items()}
+    return layer
+
+
+def _explained(fault: ErrorDetails) -> str:
+    context, given = fault.get("ctx", {}), fault["input"]
+    # Pydantic adds a union member's type to the location; it is not part of the user's path.
+    steps = [
+        s for s in fault["loc"] if isinstance(s, int) or (s.isidentifier() and s not in ("float", "str"))
+    ]
+    match fault["type"]:
+        case "unknown_key":
+            steps.append(str(context["key"]))
+            problem = fault["msg"]
+        case "value_error":
+            problem = str(context["error"])
+        case "missing":
+            problem = "is missing."
+        case "literal_error":
+            problem = (
+                f"{given!r} is not allowed. {suggestion(given, context['expected'].split(chr(39))[1::2])}"
+            )
+        case "model_type" | "dict_type":
+            problem = f"is {given!r}, and must hold settings, each written as 'key: value'."
+        case _:
+            problem = f"is {'empty' if given is None else repr(given)}. {fault['msg']}."
+    path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".")
+    return f"{path}: {problem}" if path else problem

@@ -1,0 +1,116 @@
+"""The whole config, and the checks that span its sections."""
+
+from collections.abc import Iterator
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from knowable.errors import suggestion
+from knowable.settings.analysis import Binning, Scorecard, Screening, Split, Transforms
+from knowable.settings.base import Section
+from knowable.settings.data import Join, Panel, Simulate, Universe
+from knowable.settings.features import PAST_OPS, Features, Label
+from knowable.settings.federated import Federated
+from knowable.settings.model import Model, Resources
+
+
+class Study(Section):
+    format: int = Field(1, ge=1, le=1, description="The version of this file's format.")
+    seed: int = Field(42, ge=0, lt=2**32, description="Seeds everything random, secrets apart.")
+    language: Literal["en", "zh"] = Field("en", description="Of the report and its figures.")
+    leaks: Literal["fail", "warn"] = Field("fail", description="What a run does when the replay finds one.")
+    simulate: Simulate | None = Field(None, description="Writes made-up files under `results/simulated/`.")
+    panel: Panel = Field(description="The main table: one row per entity and date.")
+    joins: list[Join] = Field(default_factory=list, description="Further tables, matched by entity.")
+    universe: Universe = Field(default_factory=Universe, description="Which rows the study is about.")
+    features: Features = Field(default_factory=Features, description="What the model may use.")
+    label: Label | None = Field(None, description="What the model predicts.")
+    split: Split = Field(default_factory=Split, description="The holdout and the folds.")
+    transforms: Transforms = Field(default_factory=Transforms, description="Clipping, encoding and PCA.")
+    binning: Binning = Field(default_factory=Binning, description="Bins for WOE and IV.")
+    screening: Screening = Field(default_factory=Screening, description="Which features are selected.")
+    scorecard: Scorecard = Field(default_factory=Scorecard, description="The scale of the points.")
+    model: Model = Field(default_factory=Model, description="The pipeline and its search.")
+    resources: Resources = Field(default_factory=Resources, description="Memory for parallel fits.")
+    federated: Federated | None = Field(None, description="An exchange with another party.")
+
+    @model_validator(mode="after")
+    def _sections_agree(self) -> Self:
+        timing = self._dated_faults() if self.panel.date else self._undated_faults()
+        if faults := [*self._naming_faults(), *timing, *self._model_faults()]:
+            raise ValueError("\n  ".join(faults))
+        return self
+
+    @property
+    def is_modelled(self) -> bool:
+        """False for a party to an exchange that lacks what a study of its own needs."""
+        return bool(self.label and self.features.names and (self.split.holdout_start or not self.panel.date))
+
+    def _naming_faults(self) -> Iterator[str]:
+        names, role = self.features.names, self.federated.role if self.federated else None
+        if not names and role != "labels":
+            yield "features: list at least one column under numeric or categorical."
+        if not self.label and role != "features":
+            yield "label: is missing. Name the column to predict, as in label: {kind: outcome, column: bad}."
+        if self.label and self.label.kind == "outcome" and self.label.column in names:
+            yield f"features: {self.label.column!r} is the outcome itself. Remove it from the features."
+        mentions = {
+            "screening.keep": self.screening.keep,
+            "screening.drop": self.screening.drop,
+            "binning.overrides": [override.feature for override in self.binning.overrides],
+        }
+        for key, mentioned in mentions.items():
+            for name in mentioned:
+                if name not in names:
+                    yield f"{key}: {name!r} is not a feature. {suggestion(name, names)}"
+        for name in sorted(set(self.screening.keep) & set(self.screening.drop)):
+            yield f"screening: {name!r} is in both keep and drop."
+        if not self.panel.entity:
+            for key in self._needing_entities():
+                yield f"{key}: needs panel.entity, the column of ids."
+
+    def _needing_entities(self) -> Iterator[str]:
+        if self.joins:
+            yield "joins"
+        if self.federated:
+            yield "federated"
+        if self.label and self.label.kind == "top_quantile":
+            yield "label.kind top_quantile"
+        yield from (f"op {step.op}" for step in self.features.derived if step.op in PAST_OPS)
+
+    def _dated_faults(self) -> Iterator[str]:
+        if not self.split.holdout_start and not self.federated:
+            yield "split.holdout_start: is missing. Dated rows need the date on which the holdout begins."
+        if self.split.holdout_share != Split().holdout_share:
+            yield "split.holdout_share: is for undated rows. Dated rows use holdout_start."
+        if self.label and not (self.label.horizon_months or self.label.known_from):
+            yield "label: dated rows need horizon_months or known_from, to say when an outcome was known."
+
+    def _undated_faults(self) -> Iterator[str]:
+        timed = {
+            "universe": ["start", "end", "listed_from"],
+            "split": ["holdout_start", "validation_months", "window_months", "embargo_days"],
+            "label": ["horizon_months", "known_from", "lag_days", "event_date", "observed_until"],
+        }
+        if self.label and self.label.kind == "top_quantile":
+            del timed["label"]
+            yield "label.kind: top_quantile needs panel.date. For a column that holds y, use kind: outcome."
+        keys = [f"{s}.{key}" for s in timed for key in timed[s] if getattr(getattr(self, s), key, None)]
+        keys += [f"joins[{index}].known_from" for index, join in enumerate(self.joins) if join.known_from]
+        # Without dates a cross-section would span the holdout, too.
+        row_by_row = ("log", "fill", "ratio", "product", "cross", "python")
+        keys += [f"op {step.op}" for step in self.features.derived if step.op not in row_by_row]
+        yield from (f"{key}: needs panel.date, the column of dates." for key in keys)
+        if self.split.folds < 2:
+            yield "split.folds: undated rows need at least 2."
+
+    def _model_faults(self) -> Iterator[str]:
+        faults = set()
+        for model in [self.model.configured, *self.model.candidates]:
+            if model.encoding == "target" and not self.features.categorical:
+                faults.add("model.encoding: target needs a categorical feature.")
+            one_column_each = model.encoding != "onehot" or not self.features.categorical
+            columns = len(self.features.names)
+            if "components" not in model.idle and one_column_each and (model.components or 0) > columns:
+                faults.add(f"model.components: {model.components} is more than the {columns} features.")
+        yield from sorted(faults)
