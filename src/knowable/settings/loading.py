@@ -16,7 +16,7 @@ NULLS = ("", "~", "null", "Null", "NULL")
 
 
 class _AsTyped(yaml.SafeLoader):
-    """Leaves every scalar as text for the settings to convert: YAML would read 002415 as 1293, NO as false."""
+    """Leaves scalars as text for the settings to convert: YAML would read 002415 as 1293, NO as false."""
 
     def construct_scalar_as_typed(self, node: yaml.ScalarNode) -> str:
         return node.value

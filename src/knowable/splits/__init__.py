@@ -1,0 +1,1 @@
+"""Who may be fitted on, for a decision at a given date."""

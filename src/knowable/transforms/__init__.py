@@ -1,0 +1,1 @@
+"""Transformers that learn from their fit rows alone."""

@@ -1,0 +1,119 @@
+"""Target encoding from the past alone."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, column_or_1d
+
+from knowable.errors import StudyError, listing
+from knowable.splits.dated import same_zone_dates
+from knowable.splits.purge import knowable_from
+
+
+class PointInTimeTargetEncoder(TransformerMixin, BaseEstimator):
+    """Replaces each category with `(n × mean + smoothing × prior) / (n + smoothing)` of its labels.
+
+    Every column of X but the two dates is encoded, with missing as a category of its own. `fit_transform`
+    encodes each row from the labels available strictly before its own date, the prior too, and gives NaN
+    where there were none. `transform` is for later rows: it uses every fitted label, and the prior for an
+    unseen category.
+
+    Attributes
+    ----------
+    prior_ : the mean of the fitted labels.
+    categories_, encodings_ : for each encoded column, its categories and their values.
+
+    Examples
+    --------
+    >>> dates = pd.date_range("2024-01-01", periods=3)
+    >>> X = pd.DataFrame({"city": "A", "feature_date": dates, "label_available_date": dates})
+    >>> PointInTimeTargetEncoder().fit_transform(X, [1, 0, 0]).ravel()
+    array([nan, 1. , 0.5])
+    """
+
+    def __init__(
+        self, smoothing: float = 20, date: str = "feature_date", available: str = "label_available_date"
+    ) -> None:
+        self.smoothing = smoothing
+        self.date = date
+        self.available = available
+
+    def fit(self, X: pd.DataFrame, y: Any) -> Self:
+        same_zone_dates(X, self.date, self.available)
+        labels = _labels(y, len(X))
+        if not self.smoothing >= 0:
+            raise StudyError(f"smoothing must be at least 0; got {self.smoothing!r}.")
+        self.feature_names_in_, self.n_features_in_ = X.columns.to_numpy(object), X.shape[1]
+        self.prior_ = float(labels.mean())
+        self.categories_, self.encodings_ = {}, {}
+        for name in self.get_feature_names_out():
+            codes, categories = pd.factorize(X[name], use_na_sentinel=False)
+            self.categories_[name] = [None if pd.isna(c) else c for c in categories.tolist()]
+            self.encodings_[name] = self._smoothed(
+                np.bincount(codes, labels), np.bincount(codes), self.prior_
+            )
+        return self
+
+    def transform(self, X: pd.DataFrame) -> np.ndarray:
+        check_is_fitted(self)
+        if absent := [name for name in self.categories_ if name not in getattr(X, "columns", ())]:
+            raise StudyError(f"X must be a DataFrame with the fitted column(s) {listing(absent)}.")
+        encoded = np.empty((len(X), len(self.categories_)))
+        for column, (name, categories) in enumerate(self.categories_.items()):
+            known = dict(zip(categories, self.encodings_[name], strict=True))
+            codes, present = pd.factorize(X[name], use_na_sentinel=False)
+            encoded[:, column] = np.array(
+                [known.get(None if pd.isna(c) else c, self.prior_) for c in present]
+            )[codes]
+        return encoded
+
+    def fit_transform(self, X: pd.DataFrame, y: Any) -> np.ndarray:
+        self.fit(X, y)
+        labels = _labels(y, len(X))
+        dates, available = same_zone_dates(X, self.date, self.available)
+        _, moments = np.unique(np.concatenate([dates, knowable_from(dates, available)]), return_inverse=True)
+        asked, known = moments[: len(X)], moments[len(X) :]
+        total, count = _running_sums(np.zeros(len(X), int), asked, known, labels)
+        prior = np.divide(total, count, out=np.full(len(X), np.nan), where=count > 0)
+        encoded = np.empty((len(X), len(self.categories_)))
+        for column, name in enumerate(self.categories_):
+            codes = pd.factorize(X[name], use_na_sentinel=False)[0]
+            encoded[:, column] = self._smoothed(*_running_sums(codes, asked, known, labels), prior)
+        return encoded
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        check_is_fitted(self, "feature_names_in_")
+        return np.array([n for n in self.feature_names_in_ if n not in (self.date, self.available)], object)
+
+    def _smoothed(self, total: np.ndarray, count: np.ndarray, prior: Any) -> np.ndarray:
+        fallback = np.broadcast_to(prior, count.shape).astype(float)
+        return np.divide(
+            total + self.smoothing * prior, count + self.smoothing, out=fallback, where=count > 0
+        )
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        tags.input_tags.categorical = tags.input_tags.string = tags.input_tags.allow_nan = True
+        return tags
+
+
+def _labels(y: Any, rows: int) -> np.ndarray:
+    labels = column_or_1d(y, dtype=np.float64)
+    if len(labels) != rows or not rows or not np.isfinite(labels).all():
+        raise StudyError(f"y must hold one finite number for each of the {rows} rows of X.")
+    return labels
+
+
+def _running_sums(
+    group: np.ndarray, asked: np.ndarray, known: np.ndarray, labels: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each row, the sum and count of its group's labels that were known strictly before it asked."""
+    start = group.astype(np.int64) * (known.max() + 1)
+    order = np.argsort(start + known, kind="stable")
+    timeline, sums = (start + known)[order], np.concatenate([[0], labels[order].cumsum()])
+    first, last = np.searchsorted(timeline, start), np.searchsorted(timeline, start + asked)
+    return sums[last] - sums[first], last - first
