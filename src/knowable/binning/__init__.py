@@ -1,0 +1,1 @@
+"""Bins, weight of evidence (WOE), information value (IV), screening and scorecards."""

@@ -1,0 +1,190 @@
+"""The scikit-learn transformer."""
+
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.utils import ClassifierTags, Tags
+from sklearn.utils.validation import check_is_fitted
+
+from knowable.binning import sql
+from knowable.binning.bins import Bins
+from knowable.binning.documents import bins_entry, bins_from, read_document, write_document
+from knowable.binning.fitting import REASONS, Feature
+from knowable.binning.inputs import as_frame, as_labels, checked_binning, columns_of, has_names
+from knowable.binning.woe import woe_and_iv
+from knowable.errors import StudyError, StudyWarning, suggestion
+from knowable.settings.analysis import Binning
+
+DEFAULT = Binning.model_construct()
+
+
+class Binner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+    """Bins numeric and categorical columns against a label of two classes.
+
+    Parameters
+    ----------
+    output : "woe" for each value's weight of evidence, or "bin" for its bin's label.
+    method, max_bins, min_share, trend, special, prebins, max_depth, min_gain, confidence, overrides :
+        as in the config's `binning`.
+
+    Attributes
+    ----------
+    cuts_ : each numeric feature's inner edges. Bins are (a, b].
+    iv_ : each feature's information value.
+    reasons_ : for each feature that has no cut, why.
+
+    Examples
+    --------
+    >>> X = pd.DataFrame({"age": [20, 20, 20, 20, 40, 40, 40, 40]})
+    >>> binner = Binner().fit(X, [1, 1, 1, 0, 1, 0, 0, 0])
+    >>> binner.cuts_
+    {'age': [30.0]}
+    >>> binner.transform(pd.DataFrame({"age": [30, 31, None]}))["age"].round(4).tolist()
+    [1.0986, -1.0986, 0.0]
+    """
+
+    def __init__(
+        self,
+        output: str = "woe",
+        *,
+        method: str = DEFAULT.method,
+        max_bins: int = DEFAULT.max_bins,
+        min_share: float = DEFAULT.min_share,
+        trend: str = DEFAULT.trend,
+        special: Sequence[float | str] = (),
+        prebins: int | Sequence[float] = DEFAULT.prebins,
+        max_depth: int = DEFAULT.max_depth,
+        min_gain: float = DEFAULT.min_gain,
+        confidence: float = DEFAULT.confidence,
+        overrides: Sequence[Mapping[str, Any]] = (),
+    ) -> None:
+        self.output = output
+        self.method = method
+        self.max_bins = max_bins
+        self.min_share = min_share
+        self.trend = trend
+        self.special = special
+        self.prebins = prebins
+        self.max_depth = max_depth
+        self.min_gain = min_gain
+        self.confidence = confidence
+        self.overrides = overrides
+
+    def fit(self, X: Any, y: Any) -> Self:
+        binning, frame = self._settings(), as_frame(X)
+        if frame.empty:
+            raise StudyError(f"X has {len(frame):,} rows and {frame.shape[1]} columns: nothing to bin.")
+        for override in binning.overrides:
+            if override.feature not in frame.columns:
+                advice = suggestion(override.feature, frame.columns)
+                raise StudyError(f"overrides names {override.feature!r}, which is not a column. {advice}")
+        is_positive = as_labels(y, len(frame))
+        fitted = {}
+        for name, column in columns_of(frame, frame.columns).items():
+            feature = Feature.of(column, is_positive, binning)
+            fitted[name] = feature.fit()
+            if fitted[name].reason == "against_trend":
+                warnings.warn(
+                    f"{name!r} is left in one bin: its trend is set to {feature.binning.trend}, and its "
+                    "positive rate runs the other way. Check the trend, or set it to auto.",
+                    StudyWarning,
+                    stacklevel=2,
+                )
+        return self._holding(fitted, has_names(X))
+
+    def transform(self, X: Any) -> pd.DataFrame:
+        columns = {}
+        for feature, bins, column in self._columns(X):
+            results = bins.woe if self._gives_woe() else pd.array(bins.labels, dtype="str")
+            columns[feature] = results.take(bins.locate(column))
+        return pd.DataFrame(columns, index=column.index, copy=False)
+
+    def unseen(self, X: Any) -> dict[str, int]:
+        """Each feature's rows that get WOE 0 because training had no bin for their value."""
+        return {
+            feature: int(np.count_nonzero(~bins.is_known[bins.locate(column)]))
+            for feature, bins, column in self._columns(X)
+        }
+
+    def table(self, feature: str) -> pd.DataFrame:
+        """The feature's bins in order, with their training counts."""
+        check_is_fitted(self)
+        if feature not in self.bins_:
+            raise StudyError(f"{feature!r} was not binned. {suggestion(feature, self.bins_)}")
+        bins = self.bins_[feature]
+        woe, iv = woe_and_iv(bins.negatives, bins.positives)
+        rate = bins.positives / np.where(bins.rows, bins.rows, np.nan)
+        counts = {"rows": bins.rows, "positives": bins.positives, "positive_rate": rate}
+        table = pd.DataFrame({"feature": feature, "bin": bins.labels, **counts, "woe": woe, "iv": iv})
+        return table[bins.is_known].reset_index(drop=True)
+
+    def to_sql(self) -> dict[str, str]:
+        """For each feature, a CASE expression that gives what `transform` gives."""
+        check_is_fitted(self)
+        return {
+            name: sql.case(
+                sql.identifier(name), bins, bins.woe.tolist() if self._gives_woe() else bins.labels
+            )
+            for name, bins in self.bins_.items()
+        }
+
+    def to_json(self) -> str:
+        check_is_fitted(self)
+        content = {
+            "settings": {"output": self.output, **self._settings().model_dump(exclude_none=True)},
+            "named_columns": hasattr(self, "feature_names_in_"),
+            "features": [bins_entry(feature, bins) for feature, bins in self.bins_.items()],
+        }
+        return write_document("bins", content)
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        with read_document("bins", text) as document:
+            fitted = {entry["feature"]: bins_from(entry) for entry in document["features"]}
+            return cls(**document["settings"])._holding(fitted, document["named_columns"])
+
+    def _settings(self) -> Binning:
+        self._gives_woe()
+        return checked_binning({key: getattr(self, key) for key in Binning.model_fields})
+
+    def _gives_woe(self) -> bool:
+        if self.output not in ("woe", "bin"):
+            raise StudyError(f"output is {self.output!r}. {suggestion(self.output, ['woe', 'bin'])}")
+        return self.output == "woe"
+
+    def _holding(self, fitted: dict[str, Bins], named_columns: bool) -> Self:
+        self.bins_ = fitted
+        self.cuts_ = {name: list(bins.cuts) for name, bins in fitted.items() if bins.cuts is not None}
+        self.iv_ = {name: bins.iv for name, bins in fitted.items()}
+        self.reasons_ = {name: REASONS[bins.reason] for name, bins in fitted.items() if bins.reason}
+        self.n_features_in_ = len(fitted)
+        vars(self).pop("feature_names_in_", None)
+        if named_columns:
+            self.feature_names_in_ = np.array(list(fitted), dtype=object)
+        return self
+
+    def _columns(self, X: Any) -> Iterator[tuple[str, Bins, pd.Series]]:
+        """Columns are found by name where both fit and X have names, and otherwise by position."""
+        check_is_fitted(self)
+        frame = as_frame(X)
+        if not (has_names(X) and hasattr(self, "feature_names_in_")):
+            if frame.shape[1] != self.n_features_in_:
+                raise StudyError(
+                    f"X has {frame.shape[1]} features, but Binner is expecting {self.n_features_in_} "
+                    "features as input."
+                )
+            frame = frame.set_axis(list(self.bins_), axis=1)
+        for feature, column in columns_of(frame, self.bins_).items():
+            yield feature, self.bins_[feature], column
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.categorical = tags.input_tags.string = True
+        tags.target_tags.required = True
+        tags.classifier_tags = ClassifierTags(multi_class=False)
+        tags.transformer_tags.preserves_dtype = []
+        return tags

@@ -1,0 +1,99 @@
+"""One feature's fitted bins."""
+
+import json
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from knowable.binning.inputs import Category, as_categories, as_numbers
+from knowable.binning.woe import woe_and_iv
+
+MISSING, UNSEEN, SPECIAL = "missing", "unseen", "special "
+NAMED_CATEGORIES = 100  # in one label
+
+
+@dataclass(frozen=True)
+class Bins:
+    """The bins in order: the ordinary ones, one for each special code, `missing`, and `unseen`.
+
+    Those that training never met are kept, with no rows, so that their values are told from ordinary ones.
+    """
+
+    cuts: list[float] | None  # of a numeric feature
+    groups: list[list[Category]] | None  # of a categorical one
+    special: list[Category]
+    negatives: list[int]
+    positives: list[int]
+    reason: str = ""  # why there is no cut
+
+    @property
+    def ordinary(self) -> int:
+        return len(self.negatives) - len(self.special) - 2
+
+    @property
+    def rows(self) -> np.ndarray:
+        return np.add(self.negatives, self.positives)
+
+    @property
+    def is_known(self) -> np.ndarray:
+        """Which bins training gave a meaning: an empty interval has one, if any value was a number."""
+        known = self.rows > 0
+        known[: self.ordinary] = known[: self.ordinary].any()
+        return known
+
+    @property
+    def woe(self) -> np.ndarray:
+        return woe_and_iv(self.negatives, self.positives)[0]
+
+    @property
+    def iv(self) -> float:
+        return float(woe_and_iv(self.negatives, self.positives)[1].sum())
+
+    @property
+    def labels(self) -> list[str]:
+        if self.cuts is None:
+            names = [_group_label(group) for group in self.groups or []]
+        else:
+            edges = ["-inf", *map(_written, self.cuts), "inf"]
+            names = [f"({low}, {high}{')' if high == 'inf' else ']'}" for low, high in pairwise(edges)]
+        names += [*(SPECIAL + _written(code) for code in self.special), MISSING, UNSEEN]
+        return [name if known else UNSEEN for name, known in zip(names, self.is_known, strict=True)]
+
+    def locate(self, column: pd.Series) -> np.ndarray:
+        """Each row's bin, as a position."""
+        missing = self.ordinary + len(self.special)
+        if self.cuts is None:
+            groups = [*(self.groups or []), *([code] for code in self.special)]
+            home = {category: position for position, group in enumerate(groups) for category in group}
+            codes, categories = as_categories(column)
+            return np.array([*(home.get(category, missing + 1) for category in categories), missing])[codes]
+        values = as_numbers(column)
+        positions = np.zeros(len(values), dtype=np.min_scalar_type(missing))
+        for cut in self.cuts:  # for a few cuts, several times faster than a binary search
+            positions += values > cut
+        for position, code in enumerate(self.special, self.ordinary):
+            positions[values == code] = position
+        positions[~np.isfinite(values)] = missing
+        return positions.astype(np.intp)
+
+    def count(self, column: pd.Series, is_positive: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The negatives and positives that other rows put in each bin. Unseen values go in the last."""
+        size = len(self.negatives)
+        positions = np.where(self.is_known, np.arange(size), size - 1)[self.locate(column)]
+        counts = np.bincount(2 * positions + is_positive, minlength=2 * size)
+        return counts[::2], counts[1::2]
+
+
+def _written(value: Category) -> str:
+    """In full, so that a label tells exactly which values a bin holds."""
+    if not isinstance(value, str):
+        return repr(value).removesuffix(".0")
+    is_ambiguous = value in ("", MISSING, UNSEEN) or value.startswith((SPECIAL, '"')) or ", " in value
+    return json.dumps(value, ensure_ascii=False) if is_ambiguous else value
+
+
+def _group_label(group: list[Category]) -> str:
+    rest = len(group) - NAMED_CATEGORIES
+    return ", ".join(map(_written, group[:NAMED_CATEGORIES])) + (f" and {rest:,} more" if rest > 0 else "")

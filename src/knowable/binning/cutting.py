@@ -1,0 +1,123 @@
+"""The seven methods: each is a grid of candidate cuts and a search on it."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from knowable.binning.counts import Bounds, Counts, pick
+from knowable.binning.greedy import information_gain, ks_gap, merge_bounds, split_bounds
+from knowable.binning.optimal import optimal_bounds
+from knowable.binning.prebins import prebin_bounds
+from knowable.errors import StudyError
+from knowable.settings.analysis import Binning
+
+UNSUPERVISED = ("equal_width", "equal_frequency")
+PREBINNED = ("optimal", "chimerge")
+
+
+def cut_values(values: np.ndarray, counts: Counts, binning: Binning) -> np.ndarray:
+    """The cuts among ascending distinct `values`, which `counts` counts."""
+    if len(values) < 2:
+        return np.array([])
+    rows = np.diff(counts.rows[0])
+    edges = given_edges(values, rows, binning)
+    if edges is not None:
+        return edges[_chosen(counts.at(bounds_of(values, edges)), binning) - 1]
+    if binning.method not in PREBINNED:
+        return midpoints(values, _chosen(counts, binning))
+    grid = prebin_bounds(rows, prebin_count(binning))
+    return midpoints(values, grid[_chosen(counts.at(grid), binning)])
+
+
+def cut_counts(negatives: ArrayLike, positives: ArrayLike, binning: Binning) -> list[int]:
+    """Merges ordered fine bins, and returns the index at which each new bin but the first starts.
+
+    The fine bins are the pre-bins, and `equal_width` takes them to be equally wide.
+
+    >>> cut_counts([90, 90, 50, 50], [10, 10, 50, 50], Binning())
+    [2]
+    """
+    negatives, positives = np.asarray(negatives, dtype=np.int64), np.asarray(positives, dtype=np.int64)
+    if negatives.shape != positives.shape or not (negatives.any() and positives.any()):
+        raise StudyError(
+            f"Cutting needs counts of both classes for each bin, and has the negatives {negatives.tolist()} "
+            f"and the positives {positives.tolist()}."
+        )
+    filled = np.flatnonzero(rows := negatives + positives)
+    counts = Counts.of_cells(rows[filled], positives[filled], (int(negatives.sum()), int(positives.sum())))
+    cuts = cut_values(filled.astype(float), counts, binning.model_copy(update={"prebins": len(rows)}))
+    return filled[np.unique(bounds_of(filled, cuts))[1:-1]].tolist()
+
+
+def search(counts: Counts, binning: Binning) -> Bounds:
+    """The bounds that the method keeps, of all those between the cells."""
+    least_rows = 1 if binning.method in UNSUPERVISED else counts.least_rows(binning.min_share)
+    limits = binning.max_bins, least_rows
+    match binning.method:
+        case "optimal":
+            return optimal_bounds(counts, *limits, binning.trend)
+        case "chimerge":
+            bounds = merge_bounds(counts, *limits, binning.confidence)
+        case "tree":
+            bounds = split_bounds(counts, information_gain, *limits, binning.max_depth, min_gain=0)
+        case "entropy" | "best_ks":
+            gain = information_gain if binning.method == "entropy" else ks_gap
+            bounds = split_bounds(counts, gain, *limits, binning.max_bins, binning.min_gain)
+        case _:
+            bounds = counts.every_bound
+    if binning.trend in ("auto", "any"):
+        return bounds
+    return pick(bounds, optimal_bounds(counts.at(bounds), *limits, binning.trend))
+
+
+def _chosen(counts: Counts, binning: Binning) -> np.ndarray:
+    return np.unique(search(counts, binning))[1:-1]
+
+
+def given_edges(values: np.ndarray, rows: np.ndarray, binning: Binning) -> np.ndarray | None:
+    """The candidate cuts, or None where they are midpoints."""
+    if binning.method == "equal_width":
+        return _tidied(np.unique(np.linspace(values[0], values[-1], binning.max_bins + 1)[1:-1]), values)
+    if binning.method == "equal_frequency":
+        return equal_frequency_cuts(np.repeat(values, rows.astype(np.intp)), binning.max_bins)
+    if binning.method in PREBINNED and isinstance(binning.prebins, list):
+        return np.unique(binning.prebins)
+    return None
+
+
+def prebin_count(binning: Binning) -> int:
+    """Edges mean nothing to categories, which then get the default count."""
+    return binning.prebins if isinstance(binning.prebins, int) else Binning.model_fields["prebins"].default
+
+
+def equal_frequency_cuts(values: np.ndarray, bins: int) -> np.ndarray:
+    """Quantiles of the finite values, less those that would leave a bin empty.
+
+    >>> equal_frequency_cuts(np.array([0] * 8 + [1, 2]), 3)
+    array([0.])
+    """
+    values = np.asarray(values, dtype=float)
+    values = np.sort(values[np.isfinite(values)])
+    if not len(values) or values[0] == values[-1]:
+        return np.array([])
+    cuts = np.quantile(values, np.arange(1, bins) / bins)
+    # A cut at the greatest value would have nothing above it, so it moves under that tie.
+    cuts[cuts == values[-1]] = values[np.searchsorted(values, values[-1]) - 1]
+    _, distinct = np.unique(np.searchsorted(values, cuts, side="right"), return_index=True)
+    return _tidied(cuts[distinct], values)
+
+
+def bounds_of(values: np.ndarray, cuts: ArrayLike) -> np.ndarray:
+    return np.concatenate([[0], np.searchsorted(values, cuts, side="right"), [len(values)]])
+
+
+def midpoints(values: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    below, above = values[bounds - 1], values[bounds]
+    middle = below / 2 + above / 2
+    # Between two neighbouring floats, the midpoint may round up to the greater.
+    return _tidied(np.where(middle < above, middle, below), values)
+
+
+def _tidied(cuts: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """13.095 for 13.094999999999999, where that moves no value to another bin."""
+    tidy = np.array([float(f"{cut:.15g}") for cut in cuts])
+    return np.where((bounds_of(values, tidy) == bounds_of(values, cuts))[1:-1], tidy, cuts) + 0.0

@@ -1,0 +1,54 @@
+"""The JSON in which bins and scorecards are saved."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from knowable.binning.bins import Bins
+from knowable.errors import StudyError
+
+FORMAT = 1
+
+
+def write_document(kind: str, content: dict[str, Any]) -> str:
+    document = {"kind": kind, "format": FORMAT, **content}
+    return json.dumps(document, ensure_ascii=False, allow_nan=False, indent=1) + "\n"
+
+
+@contextmanager
+def read_document(kind: str, text: str) -> Iterator[dict[str, Any]]:
+    """Whatever the block finds amiss in the document is reported as damage."""
+    try:
+        document = json.loads(text)
+        if document["kind"] != kind:
+            raise StudyError(f"This JSON is of the kind {document['kind']!r}, not {kind!r}.")
+        if document["format"] > FORMAT:
+            raise StudyError(
+                f"This JSON has format {document['format']}, and this version of Knowable reads up to "
+                f"format {FORMAT}. Upgrade Knowable."
+            )
+        yield document
+    except StudyError:
+        raise
+    except (KeyError, TypeError, ValueError) as error:
+        problem = f"it lacks {error}" if isinstance(error, KeyError) else str(error).partition("\n")[0]
+        raise StudyError(f"This is not the JSON of Knowable's {kind}, or it is damaged: {problem}.") from None
+
+
+def bins_entry(feature: str, bins: Bins) -> dict[str, Any]:
+    """The labels and WOE follow from the rest, and are there for other programs."""
+    return {"feature": feature, **vars(bins), "labels": bins.labels, "woe": bins.woe.tolist()}
+
+
+def bins_from(entry: dict[str, Any]) -> Bins:
+    bins = Bins(**{field.name: entry[field.name] for field in fields(Bins)})
+    TypeAdapter(Bins).validate_python(vars(bins))
+    expected = len(bins.groups or []) if bins.cuts is None else len(bins.cuts) + 1
+    is_ordered = bins.cuts is None or bins.cuts == sorted(bins.cuts)
+    if not is_ordered or bins.ordinary != expected or len(bins.positives) != len(bins.negatives):
+        raise ValueError(f"the bins of {entry['feature']!r} are out of order or do not match their counts")
+    return bins

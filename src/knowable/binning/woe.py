@@ -1,0 +1,38 @@
+"""Weight of evidence and information value, from class counts."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from knowable.errors import StudyError
+
+
+def woe_and_iv(
+    negatives: ArrayLike, positives: ArrayLike, totals: tuple[int, int] | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each bin's WOE and its part of the IV. `totals` are those of all bins, where only some are given.
+
+    >>> woe, iv = woe_and_iv([3, 1], [1, 3])
+    >>> woe.round(4), iv.round(4)
+    (array([-1.0986,  1.0986]), array([0.5493, 0.5493]))
+    """
+    negatives, positives = np.asarray(negatives, dtype=float), np.asarray(positives, dtype=float)
+    all_negatives, all_positives = totals or (negatives.sum(), positives.sum())
+    if not (all_negatives and all_positives):
+        raise StudyError(
+            f"WOE needs both classes, and has {all_negatives:,.0f} negatives and {all_positives:,.0f} positives."
+        )
+    negative_share, positive_share = negatives / all_negatives, positives / all_positives
+    # One extra row, split at the overall class rates, adds the same amount to both shares.
+    extra = ((negatives == 0) | (positives == 0)) / (all_negatives + all_positives)
+    woe = np.log((positive_share + extra) / (negative_share + extra))
+    return woe, (positive_share - negative_share) * woe
+
+
+def grade(iv: float) -> str:
+    """
+    >>> [grade(iv) for iv in (0.019, 0.02, 0.1, 0.3, 0.5, 0.51)]
+    ['none', 'weak', 'medium', 'strong', 'strong', 'suspicious']
+    """
+    if iv > 0.5:
+        return "suspicious"
+    return "strong" if iv >= 0.3 else "medium" if iv >= 0.1 else "weak" if iv >= 0.02 else "none"
