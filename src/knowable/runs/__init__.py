@@ -1,0 +1,1 @@
+"""Running stages through the cache, and the record of what ran. Imports no numerical library."""

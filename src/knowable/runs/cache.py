@@ -1,0 +1,59 @@
+"""Stage outputs, stored by content and found by the hash of their recipe."""
+
+import shutil
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from knowable.runs.digests import digest_of, sha256
+from knowable.runs.storage import STATE, Record, read_record, replacing, write_record
+
+
+class Cache:
+    """Files are copied in and out, never linked, so that an edited result cannot reach its stored copy."""
+
+    def __init__(self, study: Path = Path()) -> None:
+        self.entries = study / STATE / "cache" / "entries"
+        self.objects = study / STATE / "cache" / "objects"
+
+    def store(self, key: str, files: Mapping[Path, Path], warnings: list[str]) -> Record:
+        """Moves in the freshly written file behind each output path."""
+        self.objects.mkdir(parents=True, exist_ok=True)
+        outputs = {}
+        for output, written in files.items():
+            outputs[output.as_posix()] = digest = sha256(written)
+            written.replace(self.objects / digest)
+        entry = {"outputs": outputs, "warnings": warnings}
+        write_record(self.entries / f"{key}.json", entry | {"seal": digest_of([key, entry])})
+        return entry
+
+    def find(self, key: str) -> Record | None:
+        """The entry for a recipe, if it and all its files are intact."""
+        record = read_record(self.entries / f"{key}.json") or {}
+        entry: Record = {part: record.get(part) for part in ("outputs", "warnings")}
+        is_intact = record.get("seal") == digest_of([key, entry]) and all(map(self.file, entry["outputs"].values()))
+        return entry if is_intact else None
+
+    def restore(self, entry: Record) -> None:
+        for output, digest in entry["outputs"].items():
+            with replacing(Path(output)) as partial:
+                shutil.copyfile(self.objects / digest, partial)
+
+    def file(self, digest: str) -> Path | None:
+        path = self.objects / digest
+        return path if path.is_file() and sha256(path) == digest else None
+
+    def keep(self, file: Path, digest: str) -> None:
+        if not (self.objects / digest).exists():
+            with replacing(self.objects / digest) as partial:
+                shutil.copyfile(file, partial)
+
+    def prune(self, stages: Collection[Record]) -> int:
+        """Removes all that the given stages of manifests do not use, and returns the bytes freed."""
+        entries = {self.entries / f"{stage['key']}.json" for stage in stages}
+        used = [*stages, *filter(None, map(read_record, entries))]
+        kept = entries | {self.objects / digest for record in used for digest in record.get("outputs", {}).values()}
+        freed = 0
+        for path in {*self.entries.glob("*"), *self.objects.glob("*")} - kept:
+            freed += path.stat().st_size
+            path.unlink()
+        return freed

@@ -1,0 +1,56 @@
+"""The manifests of finished runs."""
+
+from pathlib import Path
+
+from knowable.errors import StudyError
+from knowable.runs.cache import Cache
+from knowable.runs.stage import causes
+from knowable.runs.storage import MANIFEST, STATE, Record, lock_study, read_record, write_record
+
+HISTORY = STATE / "runs"
+CAUSES = {"config": "settings", "inputs": "inputs", "code": "code", "libraries": "libraries"}
+
+
+def run_ids(study: Path = Path()) -> list[int]:
+    return sorted(int(path.stem) for path in (study / HISTORY).glob("*.json") if path.stem.isdigit())
+
+
+def read_manifest(path: Path) -> Record | None:
+    record = read_record(path)
+    return record if record and {*CAUSES, "stages", "tables", "headline"} <= record.keys() else None
+
+
+def read_run(run: int, study: Path = Path()) -> Record | None:
+    return read_manifest(study / HISTORY / f"{run}.json")
+
+
+def finished_runs(study: Path = Path()) -> list[Record]:
+    return [manifest for run in run_ids(study) if (manifest := read_run(run, study))]
+
+
+def last_run() -> Record | None:
+    return next(filter(None, map(read_run, reversed(run_ids()))), None)
+
+
+def record_run(manifest: Record) -> None:
+    write_record(HISTORY / f"{manifest['run']}.json", manifest)
+
+
+def what_changed(old: Record | None, new: Record) -> str:
+    if not old:
+        return "first run"
+    # A run of fewer targets has used fewer files and libraries, which is no change in them.
+    shared = {part: {k: v for k, v in old[part].items() if k in new[part]} for part in ("code", "libraries")}
+    return "; ".join(causes(old | shared, new | {p: {k: new[p][k] for k in shared[p]} for p in shared}, CAUSES)) or "nothing"
+
+
+def prune(study: Path, keep: int) -> int:
+    """Frees the stored files of all but the last `keep` runs, and returns the bytes freed."""
+    if not (study / STATE).is_dir():
+        raise StudyError(f"{study.absolute()} has no {STATE} folder. Name a study that has been run.")
+    lock = lock_study(study)
+    try:
+        kept = [*finished_runs(study)[::-1][:keep], read_manifest(study / MANIFEST)]
+        return Cache(study).prune([stage for run in kept if run for stage in run["stages"].values()])
+    finally:
+        lock.release()

@@ -1,0 +1,54 @@
+"""What a stage's script is handed, and how it is called inside a worker."""
+
+import importlib.util
+import traceback
+import warnings
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from types import SimpleNamespace
+
+from knowable.errors import StudyError, StudyWarning
+from knowable.settings.study import Study
+
+
+@dataclass(frozen=True)
+class Job:
+    input: SimpleNamespace
+    output: SimpleNamespace  # scratch paths; the files reach results/ once the script has succeeded
+    settings: Study  # holds only the keys that the rule declares, so that no other can shape a result
+    threads: int
+
+
+class Crash(Exception):
+    """A stage failed for a reason that is not the user's input."""
+
+    exit_status = 1
+
+
+def perform(script: Path, job: Job, log: Path) -> list[str]:
+    """Runs the script's `main`, and returns its warnings for the user."""
+    log.parent.mkdir(parents=True, exist_ok=True)
+    with (
+        log.open("w", encoding="utf-8") as stream,
+        redirect_stdout(stream),
+        redirect_stderr(stream),
+        warnings.catch_warnings(record=True) as caught,
+    ):
+        warnings.simplefilter("always", StudyWarning)
+        try:
+            spec = importlib.util.spec_from_file_location(script.stem, script)
+            assert spec and spec.loader
+            module = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(module)
+            module.main(job)
+        except (StudyError, OSError, MemoryError) as error:
+            print(error)
+            raise
+        except Exception as error:
+            traceback.print_exc()
+            raise Crash(f"{type(error).__name__}: {error}\nThis is unexpected; {log} has the details.") from None
+        finally:
+            for warning in caught:
+                print(f"{warning.category.__name__}: {warning.message}")
+    return sorted({str(warning.message) for warning in caught if issubclass(warning.category, StudyWarning)})

@@ -1,0 +1,108 @@
+"""Runs one stage: from the cache if its recipe is there, and in a worker if not."""
+
+from functools import reduce
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+from typing import cast
+
+from knowable.errors import StudyError
+from knowable.runs.cache import Cache
+from knowable.runs.code import Code
+from knowable.runs.digests import FileMemo, digest_of, sha256, signature
+from knowable.runs.job import Job
+from knowable.runs.ledger import LOOK, record_look
+from knowable.runs.stage import Stage, causes
+from knowable.runs.storage import STATE, Record, read_record, write_record
+from knowable.runs.workers import Workers
+from knowable.settings.study import Study
+
+RECEIPTS = STATE / "stages"
+SCRATCH = STATE / "scratch"
+RECIPE_PARTS = {"settings": "settings", "inputs": "inputs", "code": "code", "libraries": "libraries"}
+
+
+class Runner:
+    """Each stage leaves a receipt of its own, so jobs on different nodes never write to one file."""
+
+    def __init__(self, study: Study, cores: int) -> None:
+        self.study = study
+        self.cache = Cache()
+        self.code = Code()
+        self.digest = FileMemo(STATE / "digests.json", sha256)
+        self.workers = Workers(cores)
+
+    def recipe(self, stage: Stage) -> Record:
+        code, libraries = self.code.fingerprint(stage.script)
+        inputs: dict[str, str | None] = {}
+        for path in stage.inputs:
+            if path.suffix == ".py":
+                code[path.as_posix()], imported = self.code.user_fingerprint(path)
+                libraries |= imported
+            else:
+                inputs[path.as_posix()] = self.digest(path) if path.exists() else None
+        outputs = [path.as_posix() for path in stage.outputs]
+        return {"settings": stage.settings, "inputs": inputs, "code": code, "libraries": libraries, "outputs": outputs}
+
+    def staleness(self, stage: Stage, receipt: Record | None) -> str | None:
+        """Why the stage's files on disk are not what its recipe would give, or None if they are."""
+        if not receipt:
+            return "no earlier result"
+        recipe = self.recipe(stage)
+        if receipt["key"] != digest_of(recipe):
+            return changed(receipt["recipe"], recipe)
+        for name, digest in receipt["outputs"].items():
+            if not Path(name).exists():
+                return f"{name} was missing"
+            if self.digest(Path(name)) != digest:
+                return f"{name} was edited"
+        return None
+
+    def run(self, stage: Stage, threads: int, run: str, forced: bool) -> Record:
+        untouched = [signature(path) for path in stage.inputs]
+        recipe = self.recipe(stage)
+        key = digest_of(recipe)
+        entry = None if forced else self.cache.find(key)
+        is_computed = entry is None
+        if entry is None:
+            SCRATCH.mkdir(parents=True, exist_ok=True)
+            with TemporaryDirectory(dir=SCRATCH, ignore_cleanup_errors=True) as scratch:
+                written = {path: Path(scratch, path.name) for path in stage.outputs}
+                warnings = self.workers.perform(stage.script, self._job(stage, written, threads), stage.log)
+                for path, before in zip(stage.inputs, untouched, strict=True):
+                    if signature(path) != before:
+                        raise StudyError(f"{path} changed while it was being read. Run again.")
+                entry = self.cache.store(key, written, warnings)
+        if LOOK.as_posix() in entry["outputs"]:
+            record_look(self.cache.objects / entry["outputs"][LOOK.as_posix()])
+        self.cache.restore(entry)
+        receipt = entry | {"key": key, "recipe": recipe, "run": run, "computed": is_computed}
+        write_receipt(stage.name, receipt)
+        return receipt
+
+    def _job(self, stage: Stage, written: dict[Path, Path], threads: int) -> Job:
+        output = {
+            name: [written[path] for path in files] if isinstance(files, list) else written[files]
+            for name, files in stage.output.items()
+        }
+        settings = SimpleNamespace()
+        for key in stage.settings.keys() - {"cores"}:
+            *sections, name = key.split(".")
+            holder = reduce(lambda outer, inner: vars(outer).setdefault(inner, SimpleNamespace()), sections, settings)
+            setattr(holder, name, reduce(getattr, key.split("."), self.study))
+        return Job(SimpleNamespace(**stage.input), SimpleNamespace(**output), cast(Study, settings), threads)
+
+
+def changed(old: Record, new: Record) -> str:
+    return "changed " + ("; ".join(causes(old, new, RECIPE_PARTS)) or "outputs")
+
+
+def read_receipt(stage: str) -> Record | None:
+    receipt = read_record(RECEIPTS / f"{stage}.json") or {}
+    seal = receipt.pop("seal", None)
+    receipt.pop("format", None)
+    return receipt if seal == digest_of(receipt) else None
+
+
+def write_receipt(stage: str, receipt: Record) -> None:
+    write_record(RECEIPTS / f"{stage}.json", receipt | {"seal": digest_of(receipt)})

@@ -1,0 +1,170 @@
+"""One run of a study, from what is stale at its start to the manifest at its end."""
+
+import csv
+import shutil
+import uuid
+from collections.abc import Callable, Collection
+from datetime import datetime
+from pathlib import Path
+
+from knowable.runs import history
+from knowable.runs.ledger import LOOK, looks_so_far
+from knowable.runs.runner import RECEIPTS, SCRATCH, Runner, changed, read_receipt, write_receipt
+from knowable.runs.stage import Stage
+from knowable.runs.storage import (
+    MANIFEST,
+    PARTIAL,
+    REPORT,
+    RESULTS,
+    STATE,
+    Record,
+    lock_study,
+    read_record,
+    write_record,
+)
+
+ORDERS = STATE / "orders.json"  # what the main process tells the jobs that run elsewhere
+Annotate = Callable[[Path, Record, Record | None], None]
+
+
+class Session:
+    def __init__(self, runner: Runner, stages: list[Stage], tables: Record) -> None:
+        """`stages` stand in an order that puts each after those it reads from."""
+        self.runner, self.stages, self.tables = runner, stages, tables
+        self.id = uuid.uuid4().hex
+        self.forced: Collection[str] = ()
+        self.receipts = {stage.name: read_receipt(stage.name) for stage in stages}
+        self.stale = {
+            stage.name: reason for stage in stages if (reason := runner.staleness(stage, self.receipts[stage.name]))
+        }
+
+    def begin(self, cores: int, forced: Collection[str]) -> None:
+        self.lock, self.forced = lock_study(), forced
+        self.last = history.last_run()
+        self._remove_leftovers()
+        write_record(ORDERS, {"run": self.id, "cores": cores, "forced": sorted(forced)})
+        self.runner.digest.save()
+
+    def end(self, succeeded: bool, annotate: Annotate) -> Record:
+        """Writes the manifest, and adds a finished run to the history unless it only repeats the last."""
+        self.runner.workers.stop()
+        try:
+            receipts = self._valid_receipts()
+            manifest = self._manifest(receipts)
+            if succeeded:
+                self._conclude(manifest, receipts, annotate)
+            write_record(MANIFEST, manifest)
+            self.runner.digest.save()
+            self.runner.code.outline.save()
+            return manifest
+        finally:
+            self.lock.release()
+
+    def _conclude(self, manifest: Record, receipts: dict[str, Record], annotate: Annotate) -> None:
+        stages, last = manifest["stages"], self.last
+        is_repeat = (
+            last is not None
+            and all(stage["status"] == "current" for stage in stages.values())
+            and history.what_changed(last, manifest) == "nothing"
+            and _results(last) == _results(manifest)
+        )
+        if last and is_repeat:
+            manifest |= {"run": last["run"], "time": last["time"]}
+        else:
+            manifest["run"] = max(history.run_ids(), default=0) + 1
+        for name, receipt in receipts.items():
+            # The report also tells of this run, which no cached file can.
+            if REPORT.as_posix() in receipt["outputs"] and (not is_repeat or receipt["run"] == self.id):
+                annotate(REPORT, manifest, last)
+                receipt["outputs"][REPORT.as_posix()] = self.runner.digest(REPORT)
+                write_receipt(name, receipt)
+        for output, digest in _results(manifest).items():
+            self.runner.cache.keep(Path(output), digest)
+        if not is_repeat:
+            history.record_run(manifest)
+
+    def _valid_receipts(self) -> dict[str, Record]:
+        valid: dict[str, Record] = {}
+        outdated: set[Path] = set()
+        for stage in self.stages:
+            receipt = read_receipt(stage.name)
+            if receipt and outdated.isdisjoint(stage.inputs) and not self.runner.staleness(stage, receipt):
+                valid[stage.name] = receipt
+            else:
+                outdated.update(stage.outputs)
+        return valid
+
+    def _manifest(self, receipts: dict[str, Record]) -> Record:
+        recipes = [receipt["recipe"] for receipt in receipts.values()]
+        made = {path.as_posix(): stage.name for stage in self.stages for path in stage.outputs}
+
+        def gathered(part: str) -> Record:
+            return dict(sorted(item for recipe in recipes for item in recipe[part].items()))
+
+        return {
+            "run": None,  # stays so if the run failed
+            "time": datetime.now().astimezone().isoformat(timespec="seconds"),
+            "headline": _headline({path for path, stage in made.items() if stage in receipts}),
+            "config": self.runner.study.model_dump(mode="json"),
+            "inputs": {path: digest for path, digest in gathered("inputs").items() if path not in made},
+            "libraries": gathered("libraries"),
+            "code": gathered("code"),
+            "tables": self.tables,
+            "stages": {
+                name: self._status(name, receipt) | {part: receipt[part] for part in ("key", "outputs", "warnings")}
+                for name, receipt in receipts.items()
+            },
+            "stale": [path for path, stage in made.items() if stage not in receipts and Path(path).exists()],
+        }
+
+    def _status(self, name: str, receipt: Record) -> Record:
+        before, reason = self.receipts[name], self.stale.get(name)
+        if receipt["run"] != self.id:
+            return {"status": "current", "reason": "nothing that it depends on changed"}
+        if before and before["key"] != receipt["key"]:
+            reason = changed(before["recipe"], receipt["recipe"])
+        elif reason and reason.startswith("changed"):  # by an upstream file that has since been put right
+            reason = None
+        if receipt["computed"]:
+            reason = "forced" if name in self.forced else reason or "its cache entry was missing or damaged"
+            return {"status": "computed", "reason": reason}
+        if reason:
+            return {"status": "restored", "reason": reason}
+        return {"status": "current", "reason": "its inputs came out identical"}
+
+    def _remove_leftovers(self) -> None:
+        """Files of a killed run, and results that the config no longer calls for."""
+        shutil.rmtree(SCRATCH, ignore_errors=True)
+        for partial in RESULTS.rglob(f".*{PARTIAL}"):
+            partial.unlink()
+        receipts = {path: read_record(path) or {} for path in RECEIPTS.glob("*.json")}
+        manifest = history.read_manifest(MANIFEST) or {"stages": {}}
+        records = [*receipts.values(), *manifest["stages"].values()]
+        written = {Path(path) for record in records for path in record.get("outputs", ())}
+        wanted = {path for stage in self.stages for path in (*stage.inputs, *stage.outputs)}
+        for path in written - wanted:
+            if path.is_relative_to(RESULTS) and ".." not in path.parts:
+                path.unlink(missing_ok=True)
+        for path in receipts:
+            if path.stem not in self.receipts:
+                path.unlink()
+
+
+def _results(manifest: Record) -> dict[str, str]:
+    outputs = {path: digest for stage in manifest["stages"].values() for path, digest in stage["outputs"].items()}
+    outputs.pop(REPORT.as_posix(), None)
+    return outputs
+
+
+def _headline(current: Collection[str]) -> Record:
+    def rows(table: str) -> list[dict[str, str]]:
+        path = RESULTS / "tables" / f"{table}.csv"
+        text = path.read_text(encoding="utf-8") if path.as_posix() in current else ""
+        return list(csv.DictReader(text.splitlines()))
+
+    headline: Record = {row["metric"]: float(row["value"] or "nan") for row in rows("holdout")[:3]}
+    if LOOK.as_posix() in current:
+        headline["looks"] = looks_so_far()
+    for row in rows("verdict"):
+        headline["verdict"] = {key: value if key == "verdict" else float(value) if value else None for key, value in row.items()}
+    return headline

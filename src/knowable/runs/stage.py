@@ -1,0 +1,66 @@
+"""A stage, and the recipe that decides its results."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from knowable.runs.storage import Record
+
+Files = Mapping[str, Path | list[Path]]
+# An input of this name steers how a stage works, such as its number of workers, and never what it writes.
+ADVICE = "advice"
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    script: Path
+    input: Files
+    output: Files
+    settings: Record  # by dotted key
+    log: Path
+
+    @property
+    def inputs(self) -> list[Path]:
+        return _flat({name: files for name, files in self.input.items() if name != ADVICE})
+
+    @property
+    def outputs(self) -> list[Path]:
+        return _flat(self.output)
+
+
+def _flat(files: Files) -> list[Path]:
+    return [path for named in files.values() for path in (named if isinstance(named, list) else [named])]
+
+
+def flattened(value: Any, prefix: str = "") -> Record:
+    """
+    >>> flattened({"model": {"grid": {"C": [1.0]}}, "seed": 1})
+    {'model.grid.C': [1.0], 'seed': 1}
+    """
+    if not (isinstance(value, dict) and value):
+        return {prefix: value} if prefix else {}
+    nested = (flattened(inner, f"{prefix}.{key}" if prefix else key) for key, inner in value.items())
+    return {key: leaf for leaves in nested for key, leaf in leaves.items()}
+
+
+def changes(old: Record, new: Record) -> Iterator[tuple[str, Any, Any]]:
+    """Each dotted key whose value differs, with the old and the new."""
+    old, new = flattened(old), flattened(new)
+    for key in sorted(old.keys() | new.keys()):
+        if old.get(key) != new.get(key):
+            yield key, old.get(key), new.get(key)
+
+
+def causes(old: Record, new: Record, parts: Mapping[str, str]) -> list[str]:
+    """A phrase for each of `parts` in which two recipes or manifests differ.
+
+    >>> causes({"config": {"seed": 1}}, {"config": {"seed": 2}}, {"config": "settings"})
+    ['settings: seed']
+    """
+    phrases = []
+    for part, noun in parts.items():
+        if keys := [key for key, _, _ in changes(old.get(part, {}), new.get(part, {}))]:
+            phrases.append(f"{noun}: {', '.join(keys[:3])}" + f" and {len(keys) - 3} more" * (len(keys) > 3))
+    return phrases

@@ -1,0 +1,66 @@
+"""Where a study keeps its state, and writes that are whole or absent."""
+
+import json
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from knowable.errors import StudyError
+
+FORMAT = 1  # of manifests, the history, the ledger and the cache
+STATE = Path(".knowable")
+RESULTS = Path("results")
+MANIFEST = RESULTS / "manifest.json"
+REPORT = RESULTS / "report.html"
+PARTIAL = ".partial"
+
+Record = dict[str, Any]
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a path to write to, which then takes the place of `path` in one step."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}{PARTIAL}")
+    try:
+        yield partial
+        os.replace(partial, path)  # noqa: PTH105
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_record(path: Path, record: Record) -> None:
+    with replacing(path) as partial:
+        text = json.dumps({"format": FORMAT} | record, ensure_ascii=False, indent=1)
+        partial.write_text(text + "\n", encoding="utf-8")
+
+
+def read_record(path: Path) -> Record | None:
+    """None if the file is missing or damaged. One from a later release is refused, lest it be overwritten."""
+    try:
+        record = json.loads(path.read_bytes())
+    except (FileNotFoundError, ValueError):
+        return None
+    if not isinstance(record, dict) or not isinstance(record.get("format"), int):
+        return None
+    if record["format"] > FORMAT:
+        raise StudyError(
+            f"{path} has format {record['format']}, and this release reads up to {FORMAT}. Upgrade knowable."
+        )
+    return record
+
+
+def lock_study(folder: Path = Path()) -> FileLock:
+    """The kernel releases this lock when its process ends, so a killed run needs no unlocking."""
+    (folder / STATE).mkdir(exist_ok=True)
+    lock = FileLock(folder / STATE / "lock", thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise StudyError(f"Another run is in progress in {folder.absolute()}. Let it end, or stop it.") from None
+    return lock

@@ -1,0 +1,76 @@
+"""Processes that outlive one stage, so that a run imports the numerical libraries once a core."""
+
+import os
+import signal
+import threading
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from knowable.runs.job import Crash, Job, perform
+
+MAX_WORKERS = 4
+# Stages spread fits over the cores themselves. One inner thread also keeps sums in one order, and so the
+# results identical, whatever the cores granted.
+ONE_INNER_THREAD = dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
+)
+
+
+class Workers:
+    def __init__(self, cores: int) -> None:
+        self.count = min(cores, MAX_WORKERS)
+        self._pool: Any = None
+        self._starting = threading.Lock()
+
+    def perform(self, script: Path, job: Job, log: Path) -> list[str]:
+        # Imported here, as a run that computes nothing has no use for it.
+        from loky import BrokenProcessPool, ProcessPoolExecutor
+
+        try:
+            with self._starting:
+                is_first = self._pool is None
+                if is_first:
+                    self._pool = ProcessPoolExecutor(
+                        self.count, initializer=_end_with, initargs=[os.getpid()], env=ONE_INNER_THREAD
+                    )
+                future = self._pool.submit(perform, script, job, log)
+                if is_first and self.count > 1:
+                    self._pool.submit(_warm_up)
+            return future.result()
+        except BrokenProcessPool:
+            raise Crash("Its process was killed, most often for want of memory. Try fewer --cores.") from None
+
+    def kill(self) -> None:
+        """Fails the stages in progress, and any that follow."""
+        for child in psutil.Process().children() if self._pool else []:
+            with suppress(psutil.Error):
+                if "LokyProcess" in " ".join(child.cmdline()):
+                    child.kill()
+
+    def stop(self) -> None:
+        with self._starting:
+            pool, self._pool = self._pool, None
+        if pool:
+            pool.shutdown(kill_workers=True)
+
+
+def _end_with(parent: int) -> None:
+    def watch() -> None:
+        try:
+            process = psutil.Process(parent)
+            while process.status() != psutil.STATUS_ZOMBIE:
+                threading.Event().wait(0.2)
+        finally:
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _warm_up() -> None:
+    """The first stages run one at a time, which leaves a worker free to import what later ones need."""
+    import_module("knowable.modelling.search")
