@@ -162,9 +162,10 @@ class Binner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.iv_ = {name: bins.iv for name, bins in fitted.items()}
         self.reasons_ = {name: REASONS[bins.reason] for name, bins in fitted.items() if bins.reason}
         self.n_features_in_ = len(fitted)
-        vars(self).pop("feature_names_in_", None)
         if named_columns:
             self.feature_names_in_ = np.array(list(fitted), dtype=object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
         return self
 
     def _columns(self, X: Any) -> Iterator[tuple[str, Bins, pd.Series]]:

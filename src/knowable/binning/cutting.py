@@ -11,21 +11,15 @@ from knowable.errors import StudyError
 from knowable.settings.analysis import Binning
 
 UNSUPERVISED = ("equal_width", "equal_frequency")
-PREBINNED = ("optimal", "chimerge")
+SPLITTING = ("tree", "entropy", "best_ks")  # these try every midpoint
 
 
 def cut_values(values: np.ndarray, counts: Counts, binning: Binning) -> np.ndarray:
     """The cuts among ascending distinct `values`, which `counts` counts."""
-    if len(values) < 2:
-        return np.array([])
-    rows = np.diff(counts.rows[0])
-    edges = given_edges(values, rows, binning)
-    if edges is not None:
-        return edges[_chosen(counts.at(bounds_of(values, edges)), binning) - 1]
-    if binning.method not in PREBINNED:
-        return midpoints(values, _chosen(counts, binning))
-    grid = prebin_bounds(rows, prebin_count(binning))
-    return midpoints(values, grid[_chosen(counts.at(grid), binning)])
+    if binning.method in SPLITTING:
+        return _midpoints(values, _chosen(counts, binning))
+    grid = grid_cuts(values, counts, binning)
+    return grid[_chosen(counts.at(bounds_of(values, grid)), binning) - 1]
 
 
 def cut_counts(negatives: ArrayLike, positives: ArrayLike, binning: Binning) -> list[int]:
@@ -50,6 +44,8 @@ def cut_counts(negatives: ArrayLike, positives: ArrayLike, binning: Binning) -> 
 
 def search(counts: Counts, binning: Binning) -> Bounds:
     """The bounds that the method keeps, of all those between the cells."""
+    if counts.cells < 2:
+        return counts.every_bound
     least_rows = 1 if binning.method in UNSUPERVISED else counts.least_rows(binning.min_share)
     limits = binning.max_bins, least_rows
     match binning.method:
@@ -73,15 +69,18 @@ def _chosen(counts: Counts, binning: Binning) -> np.ndarray:
     return np.unique(search(counts, binning))[1:-1]
 
 
-def given_edges(values: np.ndarray, rows: np.ndarray, binning: Binning) -> np.ndarray | None:
-    """The candidate cuts, or None where they are midpoints."""
+def grid_cuts(values: np.ndarray, counts: Counts, binning: Binning) -> np.ndarray:
+    """An unsupervised method's cuts, or a supervised one's pre-bins."""
+    if len(values) < 2:
+        return np.array([])
+    rows = np.diff(counts.rows[0])
     if binning.method == "equal_width":
         return _tidied(np.unique(np.linspace(values[0], values[-1], binning.max_bins + 1)[1:-1]), values)
     if binning.method == "equal_frequency":
         return equal_frequency_cuts(np.repeat(values, rows.astype(np.intp)), binning.max_bins)
-    if binning.method in PREBINNED and isinstance(binning.prebins, list):
+    if binning.method not in SPLITTING and isinstance(binning.prebins, list):
         return np.unique(binning.prebins)
-    return None
+    return _midpoints(values, prebin_bounds(rows, prebin_count(binning))[1:-1])
 
 
 def prebin_count(binning: Binning) -> int:
@@ -110,7 +109,7 @@ def bounds_of(values: np.ndarray, cuts: ArrayLike) -> np.ndarray:
     return np.concatenate([[0], np.searchsorted(values, cuts, side="right"), [len(values)]])
 
 
-def midpoints(values: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+def _midpoints(values: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     below, above = values[bounds - 1], values[bounds]
     middle = below / 2 + above / 2
     # Between two neighbouring floats, the midpoint may round up to the greater.

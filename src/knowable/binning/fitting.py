@@ -9,7 +9,15 @@ import pandas as pd
 
 from knowable.binning.bins import Bins
 from knowable.binning.counts import Bounds, Counts, pick
-from knowable.binning.cutting import PREBINNED, UNSUPERVISED, bounds_of, cut_values, prebin_count, search
+from knowable.binning.cutting import (
+    SPLITTING,
+    UNSUPERVISED,
+    bounds_of,
+    cut_values,
+    grid_cuts,
+    prebin_count,
+    search,
+)
 from knowable.binning.prebins import prebin_bounds
 from knowable.binning.tally import Tally, tally_of
 from knowable.errors import StudyError
@@ -51,12 +59,21 @@ class Feature:
     def fit(self) -> Bins:
         tally = self.tally
         if tally.values is None:
-            bins = grouped_at(tally, np.unique(category_bounds(tally.counts, self.binning)))
+            bins = _grouped_at(tally, np.unique(category_bounds(tally.counts, self.binning)))
         elif self.fixed_cuts is not None:
-            return cut_at(tally, np.array(self.fixed_cuts))
+            return _cut_at(tally, np.array(self.fixed_cuts))
         else:
-            bins = cut_at(tally, cut_values(tally.values, tally.counts, self.binning))
+            bins = _cut_at(tally, cut_values(tally.values, tally.counts, self.binning))
         return bins if bins.ordinary > 1 else replace(bins, reason=self._why_uncut())
+
+    def grid(self) -> Bins:
+        """The fine bins that a search starts from."""
+        tally = self.tally
+        if tally.values is None:
+            return _grouped_at(tally, tally.counts.every_bound[0])
+        if self.fixed_cuts is not None:
+            return self.fit()
+        return _cut_at(tally, grid_cuts(tally.values, tally.counts, self.binning))
 
     def _why_uncut(self) -> str:
         tally = self.tally
@@ -73,10 +90,10 @@ class Feature:
 
 def category_bounds(counts: Counts, binning: Binning) -> Bounds:
     """Categories come in order of their rate, so no trend is theirs to keep."""
-    if binning.method in UNSUPERVISED or counts.cells < 2:
+    if binning.method in UNSUPERVISED:
         return counts.every_bound
     binning = binning.model_copy(update={"trend": "any"})
-    if binning.method not in PREBINNED:
+    if binning.method in SPLITTING:
         return search(counts, binning)
     grids = [prebin_bounds(rows, prebin_count(binning)) for rows in np.diff(counts.rows)]
     padded = np.full((counts.draws, max(map(len, grids))), counts.cells)
@@ -85,12 +102,12 @@ def category_bounds(counts: Counts, binning: Binning) -> Bounds:
     return pick(padded, search(counts.at(padded), binning))
 
 
-def cut_at(tally: Tally, cuts: np.ndarray) -> Bins:
+def _cut_at(tally: Tally, cuts: np.ndarray) -> Bins:
     assert tally.values is not None
     return Bins(cuts.tolist(), None, tally.special, *_class_counts(tally, bounds_of(tally.values, cuts)))
 
 
-def grouped_at(tally: Tally, bounds: np.ndarray) -> Bins:
+def _grouped_at(tally: Tally, bounds: np.ndarray) -> Bins:
     groups = [list(chain.from_iterable(tally.groups[start:end])) for start, end in pairwise(bounds)]
     return Bins(None, groups, tally.special, *_class_counts(tally, bounds))
 

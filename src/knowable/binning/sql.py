@@ -36,7 +36,8 @@ def case(column: str, bins: Bins, results: Sequence[Category]) -> str:
     tests = [is_missing, *(f"{column} = {literal(code)}" for code in bins.special)]
     tests += [f"{column} IN ({', '.join(map(literal, group))})" for group in bins.groups or []]
     tests += [f"{column} <= {literal(cut)}" for cut in bins.cuts or []]
-    *answers, otherwise = [missing, *special, *ordinary, *([unseen] if bins.cuts is None else [])]
+    answers = [missing, *special, *ordinary]
+    otherwise = unseen if bins.cuts is None else answers.pop()
     lines = [f"  WHEN {test} THEN {literal(answer)}" for test, answer in zip(tests, answers, strict=True)]
     return "\n".join(["CASE", *lines, f"  ELSE {literal(otherwise)}", "END"])
 

@@ -19,7 +19,7 @@ def woe_and_iv(
     all_negatives, all_positives = totals or (negatives.sum(), positives.sum())
     if not (all_negatives and all_positives):
         raise StudyError(
-            f"WOE needs both classes, and has {all_negatives:,.0f} negatives and {all_positives:,.0f} positives."
+            f"WOE needs both classes, not {all_negatives:,.0f} negatives and {all_positives:,.0f} positives."
         )
     negative_share, positive_share = negatives / all_negatives, positives / all_positives
     # One extra row, split at the overall class rates, adds the same amount to both shares.

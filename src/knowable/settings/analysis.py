@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from knowable.errors import listing
 from knowable.settings.base import Date, Scalar, Section
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -60,6 +61,12 @@ class Override(Section):
     min_gain: MinGain | None = None
     confidence: Confidence | None = None
 
+    @model_validator(mode="after")
+    def _cuts_ascend(self) -> Self:
+        if self.cuts and self.cuts != sorted(set(self.cuts)):
+            raise ValueError(f"the cuts of {self.feature!r} must ascend, with no repeats: {self.cuts}.")
+        return self
+
 
 class Binning(Section):
     method: Method = Field("optimal", description="How cuts are found.")
@@ -73,6 +80,13 @@ class Binning(Section):
     confidence: Confidence = Field(0.95, description="`chimerge`: the level of its test.")
     overrides: list[Override] = Field(default_factory=list, description="Settings for single features.")
 
+    @model_validator(mode="after")
+    def _one_override_each(self) -> Self:
+        features = [override.feature for override in self.overrides]
+        if repeated := sorted({feature for feature in features if features.count(feature) > 1}):
+            raise ValueError(f"overrides names {listing(repeated)} more than once. Give each one entry.")
+        return self
+
 
 class Screening(Section):
     min_iv: float = Field(0.02, ge=0, description="A selected feature's IV exceeds this.")
@@ -80,6 +94,12 @@ class Screening(Section):
     max_psi: float = Field(0.25, gt=0, description="A selected feature's PSI is under this.")
     keep: list[str] = Field(default_factory=list, description="Features selected whatever they score.")
     drop: list[str] = Field(default_factory=list, description="Features never selected.")
+
+    @model_validator(mode="after")
+    def _kept_or_dropped(self) -> Self:
+        if both := [feature for feature in self.keep if feature in self.drop]:
+            raise ValueError(f"keep and drop both name {listing(both)}. Remove it from one.")
+        return self
 
 
 class Scorecard(Section):

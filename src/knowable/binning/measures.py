@@ -1,0 +1,65 @@
+"""Measures of a binned feature, other than its IV."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from knowable.binning.bins import Bins
+from knowable.binning.greedy import bits
+
+
+def separation(bins: Bins) -> dict[str, float]:
+    """How well the bins tell the classes apart. Gini and KS take the WOE as a score."""
+    order = np.argsort(bins.woe, kind="stable")
+    negatives, positives = np.array([bins.negatives, bins.positives], dtype=float)[:, order]
+    rows = negatives + positives
+    negative_share, positive_share = negatives / negatives.sum(), positives / positives.sum()
+    entropy_removed = bits(rows.sum(), positives.sum()) - bits(rows, positives).sum()
+    impurity_removed = _impurity(negatives.sum(), positives.sum()) - _impurity(negatives, positives).sum()
+    auc = positive_share @ (negative_share.cumsum() - negative_share / 2)
+    return {
+        "information_gain": float(entropy_removed / rows.sum()),
+        "gini_gain": float(impurity_removed / rows.sum()),
+        "gini": float(2 * auc - 1),
+        "ks": float(np.abs(np.cumsum(positive_share - negative_share)).max()),
+    }
+
+
+def _impurity(negatives: np.ndarray, positives: np.ndarray) -> np.ndarray:
+    return 2 * negatives * positives / np.maximum(negatives + positives, 1)
+
+
+def validation_iv(bins: Bins, negatives: np.ndarray, positives: np.ndarray) -> float:
+    """Other rows' class shares, weighed by the fitted WOE.
+
+    An IV refitted on those rows would be positive whatever they held. This is 0 on average for noise, and
+    negative where the pattern has reversed.
+    """
+    if not (negatives.any() and positives.any()):
+        return np.nan
+    return float((positives / positives.sum() - negatives / negatives.sum()) @ bins.woe)
+
+
+def psi(expected: ArrayLike, actual: ArrayLike) -> float:
+    """The population stability index of two counts by bin. A bin that one lacks counts as half a row.
+
+    >>> round(psi([50, 50], [25, 75]), 4)
+    0.2747
+    """
+    counts = np.array([expected, actual], dtype=float)
+    counts = counts[:, counts.any(axis=0)]
+    before, after = np.maximum(counts, 0.5) / counts.sum(axis=1, keepdims=True)
+    return float((after - before) @ np.log(after / before))
+
+
+def correlations(columns: np.ndarray) -> np.ndarray:
+    """Pearson's r of each two rows of `columns`, where both are finite; NaN if one is then constant.
+
+    Matrix products do in a moment what takes pandas seconds for 300 features.
+    """
+    is_finite = np.isfinite(columns)
+    means = np.sum(columns, axis=1, where=is_finite) / np.maximum(is_finite.sum(axis=1), 1)
+    values, present = np.where(is_finite, columns - means[:, None], 0), is_finite.astype(float)
+    rows, sums, squares = np.maximum(present @ present.T, 1), values @ present.T, values**2 @ present.T
+    spread = squares - sums**2 / rows
+    spread[spread <= 1e-10 * squares] = np.nan
+    return np.clip((values @ values.T - sums * sums.T / rows) / np.sqrt(spread * spread.T), -1, 1)

@@ -1,0 +1,54 @@
+"""The IV that a method finds in a feature when the label is noise."""
+
+from hashlib import sha256
+
+import numpy as np
+import pandas as pd
+
+from knowable.binning.counts import Counts, pick
+from knowable.binning.cutting import search
+from knowable.binning.fitting import Feature, category_bounds
+from knowable.binning.woe import woe_and_iv
+
+DRAWS, QUANTILE = 100, 0.95
+
+
+def month_codes(dates: pd.Series) -> np.ndarray:
+    """Calendar months numbered from 0. Undated rows share one."""
+    months = (dates.dt.year * 12 + dates.dt.month).fillna(0).to_numpy()
+    return np.unique(months, return_inverse=True)[1]
+
+
+def noise_iv(
+    feature: Feature, column: pd.Series, is_positive: np.ndarray, months: np.ndarray, seed: int
+) -> float:
+    grid, totals = feature.grid(), feature.tally.counts.totals
+    rng = np.random.default_rng(list(sha256(f"{seed} {feature.name}".encode()).digest()))
+    positives = shuffled_positives(grid.locate(column), len(grid.rows), is_positive, months, rng)
+    rows = np.broadcast_to(grid.rows, positives.shape)
+    extra = np.s_[:, grid.ordinary :]
+    extra_iv = woe_and_iv(rows[extra] - positives[extra], positives[extra], totals)[1].sum(axis=1)
+
+    rows, positives = rows[:, : grid.ordinary], positives[:, : grid.ordinary]
+    if grid.cuts is None:
+        # Ordering the categories by their rate is part of the method, and most of its luck.
+        order = np.argsort(positives / rows, axis=1, kind="stable")
+        counts = Counts.of_cells(pick(rows, order), pick(positives, order), totals)
+        bounds = category_bounds(counts, feature.binning)
+    else:
+        counts = Counts.of_cells(rows, positives, totals)
+        bounds = search(counts, feature.binning) if feature.fixed_cuts is None else counts.every_bound
+    return float(np.quantile(counts.at(bounds).iv() + extra_iv, QUANTILE))
+
+
+def shuffled_positives(
+    cells: np.ndarray, size: int, is_positive: np.ndarray, months: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """The positives by [draw, cell]. To shuffle a month's labels is to draw its positives from an urn."""
+    urns = np.bincount(months * size + cells, minlength=(months.max() + 1) * size).reshape(-1, size)
+    positives = np.zeros((DRAWS, size), dtype=np.int64)
+    for urn, drawn in zip(urns, np.bincount(months[is_positive], minlength=len(urns)), strict=True):
+        # The two methods are equivalent; one pays by the row drawn, the other more by the cell.
+        is_few = min(drawn, urn.sum() - drawn) < 10 * size
+        positives += rng.multivariate_hypergeometric(urn, drawn, DRAWS, "count" if is_few else "marginals")
+    return positives

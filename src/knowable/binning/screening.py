@@ -1,0 +1,122 @@
+"""Which features earn a place in the model, and why."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from knowable.binning.bins import Bins
+from knowable.binning.fitting import REASONS, Feature
+from knowable.binning.inputs import as_labels, columns_of
+from knowable.binning.measures import psi
+from knowable.binning.noise import month_codes, noise_iv
+from knowable.errors import StudyError
+from knowable.settings.analysis import Binning, Screening
+
+LATEST_SHARE = 0.2  # PSI compares this share of the rows with the earlier ones
+SELECTING = ("passed", "keep")
+WORDING = {
+    "passed": "IV {iv:.4f} is above min_iv and the noise floor",
+    "keep": "named in screening.keep",
+    "drop": "named in screening.drop",
+    "low_iv": "IV {iv:.4f} is not above min_iv, {screening.min_iv:g}",
+    "noise": "IV {iv:.4f} is not above the {noise_iv:.4f} that shuffled labels reach",
+    "unstable": "PSI {psi:.4f} is not under max_psi, {screening.max_psi:g}",
+    "correlated": "its WOE correlates at {correlation:.3f} with that of the selected {correlated_with}",
+    **REASONS,
+}
+
+
+@dataclass
+class Candidate:
+    feature: str
+    bins: Bins
+    iv: float
+    psi: float
+    noise_iv: float = np.nan
+    reason_code: str = "passed"
+    correlated_with: str | None = None
+    correlation: float = np.nan
+
+    @property
+    def selected(self) -> bool:
+        return self.reason_code in SELECTING
+
+    def reason(self, screening: Screening) -> str:
+        return WORDING[self.reason_code].format(**vars(self), screening=screening)
+
+
+def select_features(
+    X: pd.DataFrame, y: Any, dates: pd.Series, binning: Binning, screening: Screening, seed: int
+) -> list[str]:
+    """The columns that pass, in X's order; possibly none."""
+    candidates = screen(X, y, dates, binning, screening, seed, every_noise_floor=False)
+    return [candidate.feature for candidate in candidates if candidate.selected]
+
+
+def screen(
+    X: pd.DataFrame,
+    y: Any,
+    dates: pd.Series,
+    binning: Binning,
+    screening: Screening,
+    seed: int,
+    every_noise_floor: bool = True,
+) -> list[Candidate]:
+    """Judges each column. The noise floor is costly, and can be left out where it decides nothing."""
+    if len(dates) != len(X):
+        raise StudyError(f"There are {len(dates):,} dates for {len(X):,} rows.")
+    is_positive, months, is_latest = as_labels(y, len(X)), month_codes(dates), _latest_rows(dates)
+    candidates = []
+    for name, column in columns_of(X, X.columns).items():
+        feature = Feature.of(column, is_positive, binning)
+        bins = feature.fit()
+        drift = np.nan if is_latest is None else psi(*bins.count(column, is_latest))
+        candidate = Candidate(name, bins, bins.iv, drift)
+        if every_noise_floor or _own_merit(candidate, screening) == "passed":
+            candidate.noise_iv = noise_iv(feature, column, is_positive, months, seed)
+        candidate.reason_code = _own_merit(candidate, screening)
+        candidates.append(candidate)
+    _drop_correlated([c for c in candidates if c.selected], X, screening.max_correlation)
+    return candidates
+
+
+def _latest_rows(dates: pd.Series) -> np.ndarray | None:
+    """The whole dates that come nearest to the latest fifth; None without two dates."""
+    rows = dates.value_counts().sort_index(ascending=False).cumsum().iloc[:-1]
+    if rows.empty:
+        return None
+    return (dates >= (rows - LATEST_SHARE * len(dates)).abs().idxmin()).to_numpy()
+
+
+def _own_merit(candidate: Candidate, screening: Screening) -> str:
+    """The first test that the feature fails. A measure that is NaN fails none."""
+    failures = {
+        "drop": candidate.feature in screening.drop,
+        "keep": candidate.feature in screening.keep,
+        candidate.bins.reason or "low_iv": np.count_nonzero(candidate.bins.rows) < 2,
+        "low_iv": candidate.iv <= screening.min_iv,
+        # The same counts, summed in another order, must not pass for more.
+        "noise": candidate.iv <= candidate.noise_iv * (1 + 1e-9),
+        "unstable": candidate.psi >= screening.max_psi,
+    }
+    return next((code for code, failed in failures.items() if failed), "passed")
+
+
+def _drop_correlated(candidates: list[Candidate], X: pd.DataFrame, limit: float) -> None:
+    selected: list[str] = []
+    # Centred and of length 1, so that a product is a correlation.
+    directions = np.empty((len(candidates), len(X)))
+    for candidate in sorted(candidates, key=lambda c: (-c.iv, c.reason_code != "keep", c.feature)):
+        woe = candidate.bins.woe[candidate.bins.locate(X[candidate.feature])]
+        woe -= woe.mean()
+        woe /= np.linalg.norm(woe) or 1
+        r = np.clip(directions[: len(selected)] @ woe, -1, 1)
+        if candidate.reason_code == "passed" and (np.abs(r) > limit).any():
+            nearest = np.abs(r).argmax()
+            candidate.reason_code = "correlated"
+            candidate.correlated_with, candidate.correlation = selected[nearest], float(r[nearest])
+        else:
+            directions[len(selected)] = woe
+            selected.append(candidate.feature)

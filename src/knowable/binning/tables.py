@@ -1,0 +1,133 @@
+"""A study's binning tables. Each `binner` is fitted on the training rows."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import get_args
+
+import numpy as np
+import pandas as pd
+
+from knowable.binning.binner import Binner
+from knowable.binning.bins import Bins
+from knowable.binning.fitting import Feature
+from knowable.binning.inputs import as_numbers
+from knowable.binning.measures import correlations, separation, validation_iv
+from knowable.binning.screening import screen
+from knowable.binning.stability import trend_holds, trend_of
+from knowable.binning.woe import grade, woe_and_iv
+from knowable.settings.analysis import Binning, Method, Screening
+from knowable.splits.partition import Partition
+
+
+def woe_bins(binner: Binner) -> pd.DataFrame:
+    return pd.concat(map(binner.table, binner.bins_), ignore_index=True)
+
+
+def feature_screening(
+    rows: pd.DataFrame,
+    partition: Partition,
+    features: list[str],
+    binning: Binning,
+    screening: Screening,
+    seed: int,
+) -> pd.DataFrame:
+    """The selection on the training set, greatest IV first."""
+    train = rows.iloc[partition.train]
+    candidates = screen(train[features], train["label"], train["feature_date"], binning, screening, seed)
+    records = [
+        {
+            "feature": candidate.feature,
+            "iv": candidate.iv,
+            "grade": grade(candidate.iv),
+            "noise_iv": candidate.noise_iv,
+            "validation_iv": _validation_ivs(rows, partition, candidate.feature, binning, [None])[0],
+            **separation(candidate.bins),
+            "psi": candidate.psi,
+            "selected": candidate.selected,
+            "reason": candidate.reason(screening),
+            "reason_code": candidate.reason_code,
+            "correlated_with": candidate.correlated_with,
+            "correlation": candidate.correlation,
+        }
+        for candidate in sorted(candidates, key=lambda candidate: -candidate.iv)
+    ]
+    return pd.DataFrame(records).astype({"correlated_with": "str"})
+
+
+def feature_correlation(rows: pd.DataFrame, partition: Partition, binner: Binner) -> pd.DataFrame:
+    """Each pair of features once, on the training rows. A categorical feature has no `r`."""
+    features = list(binner.bins_)
+    train = rows[features].iloc[partition.train]
+    raw, woe = np.full((2, len(features), len(train)), np.nan)
+    for position, (feature, bins) in enumerate(binner.bins_.items()):
+        woe[position] = bins.woe[bins.locate(train[feature])]
+        if bins.cuts is not None:
+            raw[position] = as_numbers(train[feature])
+    pairs = np.triu_indices(len(features), 1)
+    table = pd.DataFrame(combinations(features, 2), columns=["feature", "other"], dtype="str")
+    return table.assign(r=correlations(raw)[pairs], woe_r=correlations(woe)[pairs])
+
+
+def binning_comparison(
+    rows: pd.DataFrame, partition: Partition, features: list[str], binning: Binning
+) -> pd.DataFrame:
+    """Every method on every feature, whatever method or cuts an override gives it."""
+    methods, records = get_args(Method), []
+    for name in features:
+        feature = Feature.of(*_part(rows, name, partition.train), binning)
+        validated = _validation_ivs(rows, partition, name, binning, methods)
+        for method, validation in zip(methods, validated, strict=True):
+            bins = feature.by_method(method).fit()
+            records.append((name, method, bins.is_known.sum(), bins.iv, validation))
+    return pd.DataFrame(records, columns=["feature", "method", "bins", "iv", "validation_iv"])
+
+
+def woe_stability(rows: pd.DataFrame, partition: Partition, binner: Binner) -> pd.DataFrame:
+    """The training trend, whether each part is compatible with it, and the IV that its WOE keeps there."""
+    records = [
+        (feature, part, trend_of(bins), trend_holds(bins, *counts), validation_iv(bins, *counts))
+        for feature, bins, parts in _counts_by_part(rows, partition, binner)
+        for part, counts in parts.items()
+    ]
+    return pd.DataFrame(records, columns=["feature", "part", "trend", "holds", "iv"])
+
+
+def bins_by_part(rows: pd.DataFrame, partition: Partition, binner: Binner) -> pd.DataFrame:
+    """Each part's own counts and WOE in the training bins, and in `unseen` if any part has such rows."""
+    records = []
+    for feature, bins, parts in _counts_by_part(rows, partition, binner):
+        labels, shown = bins.labels, bins.is_known
+        shown[-1] = any(n[-1] or p[-1] for n, p in parts.values())
+        for part, (negatives, positives) in parts.items():
+            counts = negatives + positives
+            woe = np.where(counts > 0, woe_and_iv(negatives, positives)[0], np.nan)
+            records += [
+                (feature, labels[b], part, counts[b], positives[b], woe[b]) for b in shown.nonzero()[0]
+            ]
+    return pd.DataFrame(records, columns=["feature", "bin", "part", "rows", "positives", "woe"])
+
+
+def _part(rows: pd.DataFrame, feature: str, positions: np.ndarray) -> tuple[pd.Series, np.ndarray]:
+    return rows[feature].take(positions), rows["label"].to_numpy()[positions] == 1
+
+
+def _validation_ivs(
+    rows: pd.DataFrame, partition: Partition, name: str, binning: Binning, methods: Sequence[str | None]
+) -> np.ndarray:
+    """Each method's mean over the folds, with bins fitted on each fold's fit rows. None is as configured."""
+    ivs = []
+    for fold in partition.folds:
+        feature = Feature.of(*_part(rows, name, fold.fit), binning)
+        validation = _part(rows, name, fold.validation)
+        fitted = ((feature.by_method(method) if method else feature).fit() for method in methods)
+        ivs.append([validation_iv(bins, *bins.count(*validation)) for bins in fitted])
+    return np.mean(ivs, axis=0)
+
+
+def _counts_by_part(
+    rows: pd.DataFrame, partition: Partition, binner: Binner
+) -> Iterator[tuple[str, Bins, dict[str, tuple[np.ndarray, np.ndarray]]]]:
+    folds = {fold.name: fold.validation for fold in partition.folds}
+    parts = {"train": partition.train, **folds, "holdout": partition.holdout}
+    for feature, bins in binner.bins_.items():
+        yield feature, bins, {part: bins.count(*_part(rows, feature, at)) for part, at in parts.items()}
