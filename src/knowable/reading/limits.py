@@ -1,10 +1,13 @@
 """How much the reader takes. Each limit lies well above what studies bring."""
 
+from knowable.errors import StudyError
+
 MAX_ROWS = 1_000_000_000
 MAX_COLUMNS = 10_000
 MAX_CATEGORIES = 50_000
 MAX_TEXT_BYTES = 100 * 10**9
-# A sheet is held in memory whole, so this counts a workbook's bytes once unpacked.
+MAX_LINE_CHARACTERS = 1_000_000
+# A sheet is held in memory whole.
 MAX_WORKBOOK_BYTES = 2 * 10**9
 
 BATCH_ROWS = 1_000_000
@@ -13,3 +16,8 @@ BATCH_CELLS = 8_000_000
 
 def batch_rows(columns: int) -> int:
     return min(BATCH_ROWS, BATCH_CELLS // max(columns, 1))
+
+
+def refuse_past(limit: int, count: int, what: str, file: object, mend: str) -> None:
+    if count > limit:
+        raise StudyError(f"{file} has more than the limit of {limit:,} {what}. {mend}")

@@ -1,28 +1,30 @@
 """A source as typed frames."""
 
 import datetime as dt
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
-from typing import Literal
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pandas.api.types import union_categoricals
 
-from knowable.errors import StudyError, suggestion
-from knowable.reading.locate import source_files
-from knowable.reading.text import as_text
+from knowable.errors import StudyError, StudyWarning, listing
+from knowable.reading.cells import Unreadable
+from knowable.reading.files import Batch, Files, Since
+from knowable.reading.kinds import Column, Kind
+from knowable.reading.names import find_column
 from knowable.settings.data import Source
 
-Kind = Literal["id", "text", "number", "date", "auto"]
+__all__ = ["Kind", "column_names", "find_column", "read_batches", "read_table"]
 
 
 def column_names(source: Source) -> list[str]:
-    return list(_whole(source_files(source.path)[0], source).columns)
-
-
-def find_column(wanted: str, names: Sequence[str]) -> str | None:
-    if wanted in names:
-        return wanted
-    return next((name for name in names if name.strip().casefold() == wanted.strip().casefold()), None)
+    """The columns of the source's first file, and then its partition keys."""
+    return Files(source).names
 
 
 def read_batches(
@@ -32,19 +34,35 @@ def read_batches(
     others: bool = False,
     since: tuple[str, dt.date] | None = None,
 ) -> Iterator[pd.DataFrame]:
-    for file in source_files(source.path):
-        raw, typed = _whole(file, source), {}
-        names = list(raw.columns)
-        for wanted, kind in columns.items():
-            if (name := find_column(wanted, names)) is None:
-                raise StudyError(f"{file} has no column {wanted!r}. {suggestion(wanted, names)}")
-            typed[wanted] = _typed(raw.pop(name), kind)
-        if others:
-            typed |= {name: _typed(raw[name], "auto") for name in raw}
-        frame = pd.DataFrame(typed)
-        if since:
-            frame = frame[~(frame[since[0]] < pd.Timestamp(since[1]))]
-        yield frame.reset_index(drop=True)
+    """At least one frame, under the names asked for.
+
+    `others` adds the remaining columns as `auto`. `since` drops the rows that its column dates earlier.
+    """
+    files = Files(source)
+    kinds = {**columns, **dict.fromkeys(_remaining(files, list(columns)) if others else [], "auto")}
+    shown = list(kinds)
+    if since:
+        kinds[since[0]] = "date"
+    readers = {
+        name: Column(kind, source, files.first, partial(files.column, name)) for name, kind in kinds.items()
+    }
+    _settle_kinds(files, readers)
+    # A row whose date is a marker of the user's has no date, and must not be skipped as early.
+    pushdown = _pushdown(*since, readers[since[0]]) if since and not source.missing else None
+    has_rows = has_frames = False
+    for batch in files.batches(list(readers), pushdown):
+        typed = {name: _typed(batch, at, name, reader) for at, (name, reader) in enumerate(readers.items())}
+        if since and (early := typed[since[0]] < np.datetime64(since[1])).any():
+            typed = {name: values[~early] for name, values in typed.items()}
+        frame, has_rows = _frame(typed, shown), True
+        if len(frame):
+            has_frames = True
+            yield frame
+    if not has_rows and not (pushdown and any(files.batches(shown))):
+        raise StudyError(f"{source.path} has a header and no rows. Export it again.")
+    if not has_frames:
+        nothing = pa.chunked_array([], pa.string())
+        yield _frame({name: reader.read(nothing) for name, reader in readers.items()}, shown)
 
 
 def read_table(
@@ -54,21 +72,61 @@ def read_table(
     others: bool = False,
     since: tuple[str, dt.date] | None = None,
 ) -> pd.DataFrame:
-    return pd.concat(read_batches(source, columns, others=others, since=since), ignore_index=True)
+    frames = list(read_batches(source, columns, others=others, since=since))
+    if len(frames) == 1:
+        return frames[0]
+    return pd.DataFrame({name: _joined([frame.pop(name) for frame in frames]) for name in list(frames[0])})
 
 
-def _whole(file: Path, source: Source) -> pd.DataFrame:
-    if file.suffix == ".csv":
-        return pd.read_csv(file, float_precision="round_trip")
-    frame = pd.read_hdf(file, source.key) if file.suffix in (".h5", ".hdf5") else pd.read_parquet(file)
-    return frame.reset_index(drop=not any(frame.index.names))
+def _joined(parts: list[pd.Series]) -> Any:
+    if isinstance(parts[0].dtype, pd.CategoricalDtype):
+        return union_categoricals(parts, sort_categories=True)
+    return pd.concat(parts, ignore_index=True)
 
 
-def _typed(values: pd.Series, kind: Kind) -> pd.Series:
-    if kind == "auto":
-        kind = "date" if values.dtype.kind == "M" else "number" if values.dtype.kind in "iufb" else "text"
-    if kind == "number":
-        return values.astype("float64")
-    if kind == "date":
-        return pd.to_datetime(as_text(values)).dt.normalize().astype("datetime64[us]")
-    return as_text(values).astype("category" if kind == "id" else "str")
+def _remaining(files: Files, wanted: list[str]) -> list[str]:
+    taken, counts = set(files.found(wanted)), Counter(files.names)
+    if repeated := [name for name, count in counts.items() if count > 1]:
+        message = f"{files.first.title}: columns that share a name are left out: {listing(repeated)}."
+        warnings.warn(message, StudyWarning, stacklevel=2)
+    return [name for name, count in counts.items() if count == 1 and name not in taken]
+
+
+def _settle_kinds(files: Files, readers: Mapping[str, Column]) -> None:
+    """A first pass, because the last row may show that a column of numbers is text."""
+    unsettled = {name: reader for name, reader in readers.items() if not reader.is_settled}
+    for batch in files.batches(list(unsettled)) if unsettled else []:
+        for position, reader in enumerate(unsettled.values()):
+            if not reader.is_settled:
+                reader.observe(batch.cells(position))
+        if all(reader.is_settled for reader in unsettled.values()):
+            return
+
+
+def _pushdown(column: str, date: dt.date, reader: Column) -> Since:
+    def is_earlier(key: str) -> bool:
+        try:
+            return bool(reader.read(pa.chunked_array([[key]]))[0] < np.datetime64(date))
+        except Unreadable:
+            return False  # Reading the file reports it, with its place.
+
+    return Since(column, date, is_earlier)
+
+
+def _typed(batch: Batch, position: int, name: str, reader: Column) -> Any:
+    try:
+        return reader.read(batch.cells(position))
+    except Unreadable as cell:
+        place = batch.place(cell.position)
+        raise StudyError(f"{place}, column {name!r}: {cell.value[:80]!r} {cell.problem}") from None
+
+
+def _frame(typed: Mapping[str, Any], names: list[str]) -> pd.DataFrame:
+    # Arrow lends read-only memory, and callers may assign to a frame.
+    owned = {
+        name: np.require(typed[name], requirements="W")
+        if isinstance(typed[name], np.ndarray)
+        else typed[name]
+        for name in names
+    }
+    return pd.DataFrame(owned, copy=False)

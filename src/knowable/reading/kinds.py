@@ -1,0 +1,100 @@
+"""One column's cells as the kind that is asked for, or that fits them."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from knowable.reading.cells import Distinct, RawTable, Unreadable, is_dated, is_numeric
+from knowable.reading.dates import DateReader
+from knowable.reading.numbers import NumberReader
+from knowable.reading.text import MISSING_TEXT, MISSING_VALUE, spelling
+from knowable.settings.data import Source
+
+Kind = Literal["id", "text", "number", "date", "auto"]
+
+# Leading zeros, or more digits than a float holds.
+CODE = re.compile(r"0[0-9]+|[0-9]{16,}")
+YYYYMMDD = re.compile(r"(19|20)[0-9]{2}[01][0-9][0-3][0-9]")
+ROUNDED_ID = re.compile(r"[0-9](\.[0-9]+)?[eE]\+[0-9]{2}")
+
+
+class Column:
+    """An `auto` column must `observe` its batches, until `is_settled` or the end, before it is read."""
+
+    def __init__(
+        self,
+        kind: Kind,
+        source: Source,
+        first: RawTable,
+        whole_column: Callable[[], Iterator[pa.ChunkedArray]],
+    ) -> None:
+        self.markers = {spelling(marker) for marker in source.missing}
+        self.readers: dict[Kind, Callable[[pa.ChunkedArray], Any]] = {
+            "number": NumberReader(source, first, whole_column),
+            "date": DateReader(source, whole_column),
+            "text": self._text,
+            "id": _ids,
+        }
+        self.possible: list[Kind] = ["number", "date", "text"] if kind == "auto" else [kind]
+        self.has_values = self.has_words = False
+
+    @property
+    def is_settled(self) -> bool:
+        return len(self.possible) == 1
+
+    def observe(self, cells: pa.ChunkedArray) -> None:
+        if cells.null_count == len(cells):
+            return
+        if not self.has_values:
+            if _starts_like_yyyymmdd(cells):
+                self.possible.sort(key=lambda kind: kind != "date")
+            elif is_numeric(cells) or is_dated(cells):
+                self.possible = ["date" if is_dated(cells) else "number"]
+                return
+        spellings = Distinct.of(cells).spellings
+        if any(map(CODE.fullmatch, spellings)):
+            self.possible = ["text"]
+        self.has_words |= any(map(self._text_or_none, spellings))
+        self.possible = [kind for kind in self.possible if kind == "text" or self._fits(kind, cells)]
+
+    def read(self, cells: pa.ChunkedArray) -> Any:
+        # A column of nothing but "None" is a category, and not a number that is always missing.
+        only_words = self.has_words and not self.has_values
+        return self.readers["text" if only_words else self.possible[0]](cells)
+
+    def _fits(self, kind: Kind, cells: pa.ChunkedArray) -> bool:
+        try:
+            # The first few cells rule most kinds out at little cost.
+            self.readers[kind](cells[:20])
+            self.has_values |= bool(pd.notna(self.readers[kind](cells)).any())
+        except Unreadable:
+            return False
+        return True
+
+    def _text(self, cells: pa.ChunkedArray) -> Any:
+        distinct = Distinct.of(cells)
+        return pd.array(distinct.parsed(self._text_or_none), dtype="str").take(distinct.codes)
+
+    def _text_or_none(self, text: str) -> str | None:
+        return None if text in self.markers or text.lower() in MISSING_TEXT else text
+
+
+def _starts_like_yyyymmdd(cells: pa.ChunkedArray) -> bool:
+    starts = (spelling(cell.as_py()) for cell in cells.drop_null()[:10_000])
+    return bool(YYYYMMDD.fullmatch(next((text for text in starts if text.lower() not in MISSING_VALUE), "")))
+
+
+def _ids(cells: pa.ChunkedArray) -> pd.Categorical:
+    distinct = Distinct.of(cells)
+    codes, categories = pd.factorize(pd.Index(distinct.parsed(_id_or_none), dtype="str"), sort=True)
+    return pd.Categorical.from_codes(codes.astype(np.int32)[distinct.codes], categories, validate=False)
+
+
+def _id_or_none(text: str) -> str | None:
+    if "+" in text and ROUNDED_ID.fullmatch(text):
+        raise ValueError("is an id that lost digits as a number. Export the file again with ids as text.")
+    return text or None

@@ -1,0 +1,41 @@
+"""Matching the names in a config to a file's columns, sheets and keys."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from knowable.errors import StudyError, listing, suggestion
+
+
+@lru_cache(maxsize=2**15)
+def folded(name: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def find_column(wanted: str, names: Sequence[str]) -> str | None:
+    """The exact name, or else the one that differs only in case, padding or line breaks.
+
+    >>> find_column("roe [%]", ["code", "ROE\\n[%]"])
+    'ROE\\n[%]'
+    """
+    matches = [wanted] * names.count(wanted) or [name for name in names if folded(name) == folded(wanted)]
+    if len(matches) > 1:
+        raise StudyError(f"{wanted!r} matches several columns: {listing(matches)}. Rename all but one.")
+    return matches[0] if matches else None
+
+
+def nearest(wanted: str, names: Sequence[str]) -> str:
+    # Vendors append a period and a unit to a name, which leaves it far from the name alone.
+    longer = [name for name in names if folded(name).startswith(folded(wanted))]
+    return f"Did you mean {' '.join(longer[0].split())!r}?" if longer else suggestion(wanted, names)
+
+
+def chosen_key(key: str | None, keys: Sequence[str], file: Path, noun: str) -> str:
+    if key is None:
+        if len(keys) != 1:
+            raise StudyError(f"{file} has the {noun}s {listing(keys)}. Set key to one of them.")
+        return keys[0]
+    if (found := find_column(key, keys)) is None:
+        raise StudyError(f"{file} has no {noun} {key!r}. {nearest(key, keys)} Correct key in the config.")
+    return found
