@@ -6,10 +6,12 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property, reduce
+from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import to_jsonable_python
 from snakemake.io import ancient
 
 from knowable.errors import StudyError
@@ -24,8 +26,6 @@ from knowable.runs.stage import Files, Stage
 from knowable.runs.storage import Record, read_record, write_record
 from knowable.settings.data import Source
 from knowable.settings.loading import CONFIG, load_study
-
-SIMULATED = Path("results/simulated")
 
 
 @contextmanager
@@ -57,14 +57,13 @@ class Conductor:
             self.orders = {} if workflow.is_main_process else read_record(ORDERS) or {}
             self.cores = self.orders.get("cores") or threads_for(workflow.resource_settings, self.data_mb)
             self.runner = Runner(self.study, self.cores)
-        self.config = self.study.model_dump(mode="json") | {"cores": self.cores}
         self.tables: Record = {}
         self.stages: dict[str, Stage] = {}
         self.failures: list[Record] = []
         self.console = Console(self._is_brief, self._idle)
 
     def is_simulated(self, source: Source) -> bool:
-        return bool(self.study.simulate) and Path(source.path).is_relative_to(SIMULATED)
+        return bool(self.study.simulate) and source.is_simulated
 
     def files(self, *sources: Source) -> list[str]:
         """A user's files count by their bytes alone, so Snakemake is told to ignore their times."""
@@ -88,7 +87,10 @@ class Conductor:
 
         # Taking `input` makes this a derived param, which Snakemake does not import pandas to record.
         def settings(wildcards: Any = None, input: Any = None) -> Record:
-            return {key: reduce(dict.__getitem__, key.split("."), self.config) for key in sorted(keys)}
+            return {
+                key: self.cores if key == "cores" else to_jsonable_python(attrgetter(key)(self.study))
+                for key in sorted(keys)
+            }
 
         return settings
 

@@ -1,11 +1,15 @@
 """Settings that say where the rows come from."""
 
 import datetime as dt
+from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from knowable.settings.base import Date, Section, number_if_plain, year_first_date
+
+
+SIMULATED = "results/simulated"
 
 
 class Simulate(Section):
@@ -22,6 +26,10 @@ class Source(Section):
     decimal: Literal[".", ","] | None = Field(None, description="The decimal mark. Null: detected.")
     date_format: str | None = Field(None, description="Such as `%d/%m/%Y`. Null: detected.")
     missing: list[str] = Field(default_factory=list, description="Further markers of a missing value.")
+
+    @property
+    def is_simulated(self) -> bool:
+        return PurePath(self.path).is_relative_to(SIMULATED)
 
 
 class Panel(Source):

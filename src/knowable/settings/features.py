@@ -87,6 +87,10 @@ class Features(Section):
     def names(self) -> list[str]:
         return [*self.numeric, *self.categorical]
 
+    @property
+    def has_python(self) -> bool:
+        return any(step.op == "python" for step in self.derived)
+
 
 class Label(Section):
     kind: Literal["top_quantile", "outcome"] = Field(

@@ -8,7 +8,8 @@ from pydantic import Field, model_validator
 from knowable.errors import suggestion
 from knowable.settings.analysis import Binning, Scorecard, Screening, Split, Transforms
 from knowable.settings.base import Section
-from knowable.settings.data import Join, Panel, Simulate, Universe
+from knowable.settings.columns import Reading, first_date_needed, source_columns
+from knowable.settings.data import SIMULATED, Join, Panel, Simulate, Universe
 from knowable.settings.features import PAST_OPS, Features, Label
 from knowable.settings.federated import Federated
 from knowable.settings.model import Model, Resources
@@ -46,7 +47,18 @@ class Study(Section):
         """False for a party to an exchange that lacks what a study of its own needs."""
         return bool(self.label and self.features.names and (self.split.holdout_start or not self.panel.date))
 
+    @property
+    def reading(self) -> Reading:
+        return Reading(
+            columns=source_columns(self.features, self.universe, self.label),
+            others=self.features.has_python,
+            since=first_date_needed(self.features, self.universe) if self.panel.frequency else None,
+            listed_from=self.universe.listed_from,
+        )
+
     def _naming_faults(self) -> Iterator[str]:
+        if self.simulate and not any(source.is_simulated for source in (self.panel, *self.joins)):
+            yield f"simulate: is set, but no path points into {SIMULATED}. For your own files, remove it."
         names, role = self.features.names, self.federated.role if self.federated else None
         if not names and role != "labels":
             yield "features: list at least one column under numeric or categorical."

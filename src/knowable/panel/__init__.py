@@ -1,0 +1,1 @@
+"""From source tables to labelled rows."""

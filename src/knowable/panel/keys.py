@@ -1,0 +1,49 @@
+"""The columns that the panel carries beside the user's own, and its keys as integers."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from knowable.errors import StudyError
+from knowable.settings.data import Panel
+from knowable.splits.purge import month_numbers
+
+ROW_NUMBER = "_row"  # the entity, where the file has no ids
+IS_OPEN = "_is_open"  # the data stop well before this row's period ends
+IN_UNIVERSE = "_in_universe"
+STRIDE = 2**32  # more than the days or months between any two dates
+
+
+def entity_column(panel: Panel) -> str:
+    return panel.entity or ROW_NUMBER
+
+
+def day_numbers(dates: pd.Series) -> NDArray[np.int64]:
+    return dates.to_numpy().astype("datetime64[D]").astype(np.int64)
+
+
+def entity_months(frame: pd.DataFrame, panel: Panel) -> NDArray[np.int64]:
+    """Ascending keys for a sorted panel, in which one more is a month later."""
+    return pd.factorize(frame[entity_column(panel)])[0] * STRIDE + month_numbers(frame[panel.date])
+
+
+class Entities:
+    """Numbers the ids of a stream of batches, so that millions of rows cost no strings."""
+
+    def __init__(self) -> None:
+        self.ids = pd.Index([], dtype="str")
+
+    def numbers(self, ids: pd.Series) -> NDArray[np.int64]:
+        categories = ids.cat.categories
+        self.ids = self.ids.append(categories[~categories.isin(self.ids)])
+        return self.ids.get_indexer(categories).astype(np.int64)[ids.cat.codes.to_numpy()]
+
+
+def refuse_blank_keys(batch: pd.DataFrame, panel: Panel) -> None:
+    for column in filter(None, (panel.entity, panel.date)):
+        if (blank := batch[column].isna()).any():
+            example = batch[blank].iloc[0].dropna().astype(str).head(4).to_dict()
+            raise StudyError(
+                f"{panel.path}: column {column!r} is empty in some rows, such as {example}. "
+                "Fill it in, or remove those rows."
+            )

@@ -1,0 +1,65 @@
+"""The label that a column holds."""
+
+import warnings
+
+import pandas as pd
+
+from knowable.errors import StudyError, StudyWarning, suggestion
+from knowable.panel.keys import IN_UNIVERSE
+from knowable.panel.values import absent_values, commonest, is_among
+from knowable.settings.data import Panel
+from knowable.settings.features import Label
+
+
+def outcome_labels(frame: pd.DataFrame, panel: Panel, label: Label) -> pd.DataFrame:
+    """For the marked rows that have one, under the panel's index."""
+    frame = frame[frame[IN_UNIVERSE]]
+    positive = is_among(frame[label.column], label.positive)
+    has_label = frame[label.column].notna()
+    if label.negative is not None:
+        has_label &= positive | is_among(frame[label.column], label.negative)
+    labels = pd.DataFrame({"target_date": window_end(frame, panel, label), "label_available_date": known_on(frame, panel, label)})
+    if label.event_date:
+        positive &= ~(frame[label.event_date] >= labels["target_date"])
+    if panel.date:
+        has_label &= labels["label_available_date"].notna()
+    if label.observed_until:
+        has_label &= labels["label_available_date"] <= pd.Timestamp(label.observed_until)
+    return labels.assign(label=positive)[has_label]
+
+
+def window_end(frame: pd.DataFrame, panel: Panel, label: Label) -> pd.Series:
+    if label.horizon_months:
+        return frame[panel.date] + pd.DateOffset(months=label.horizon_months)
+    return frame[label.known_from] if label.known_from else pd.Series(pd.NaT, frame.index, "datetime64[us]")
+
+
+def known_on(frame: pd.DataFrame, panel: Panel, label: Label) -> pd.Series:
+    """The same for positives and negatives: learning of the bad loans first would bias every fit."""
+    known = window_end(frame, panel, label)
+    if label.known_from:
+        known = pd.concat([known, frame[label.known_from], frame[panel.date]], axis=1).max(axis=1, skipna=False)
+    return known + pd.Timedelta(days=label.lag_days)
+
+
+def check_outcomes(frame: pd.DataFrame, labels: pd.DataFrame, panel: Panel, label: Label) -> None:
+    column = frame[label.column]
+    for key, values in {"positive": label.positive, "negative": label.negative or []}.items():
+        for value in (absent := absent_values(column, values)):
+            message = f"label.{key}: no row of {panel.path} has {value!r} in column {label.column!r}. {suggestion(value, commonest(column))}"
+            if absent == values:
+                raise StudyError(message)
+            _warn(message)
+    if label.known_from and (undated := frame[IN_UNIVERSE] & column.notna() & frame[label.known_from].isna()).any():
+        _warn(f"{undated.sum():,} row(s) have no label, as their {label.known_from!r} is empty.")
+    if panel.date and not label.observed_until:
+        last = frame[list(filter(None, (panel.date, label.event_date, label.known_from)))].max().max()
+        if unripe := (labels["target_date"] > last).sum():
+            _warn(
+                f"{unripe:,} row(s) have an outcome window that ends after {last:%Y-%m-%d}, the last date in the "
+                "data, and may be counted negative too soon. Set label.observed_until to the date of the extract."
+            )
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, StudyWarning, stacklevel=3)

@@ -1,0 +1,93 @@
+"""One row per entity and date, or per entity and period, from a stream of batches."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from knowable.errors import StudyError
+from knowable.panel.keys import IS_OPEN, ROW_NUMBER, STRIDE, Entities, day_numbers, refuse_blank_keys
+from knowable.settings.data import Panel
+
+MONTHS = {"month": 1, "quarter": 3}
+OPEN_AFTER = pd.Timedelta(days=7)
+THIN_AT_ROWS = 2_000_000
+IsListed = Callable[[pd.DataFrame], NDArray[np.bool_]]
+
+
+def sample(batches: Iterable[pd.DataFrame], panel: Panel, is_listed: IsListed) -> pd.DataFrame:
+    """Sorted by entity and date. With a frequency, memory follows the rows kept, not the rows read."""
+    if not panel.entity:
+        return _numbered(pd.concat(batches, ignore_index=True), panel, is_listed)
+    entities, keys, parts, limit = Entities(), [], [], THIN_AT_ROWS
+    for batch in batches:
+        refuse_blank_keys(batch, panel)
+        listed = is_listed(batch)
+        batch[panel.entity] = entities.numbers(batch[panel.entity])
+        if panel.date:
+            keys.append(batch[panel.entity].to_numpy() * STRIDE + day_numbers(batch[panel.date]))
+        parts.append(_last_of_period(batch if listed.all() else batch[listed], panel))
+        if panel.frequency and sum(map(len, parts)) > limit:
+            parts = [_last_of_period(pd.concat(parts), panel)]
+            limit = max(limit, 2 * len(parts[0]))
+    if keys:
+        _refuse_repeats(keys, entities, panel)
+    frame = _last_of_period(pd.concat(parts, ignore_index=True), panel)
+    frame[panel.entity] = entities.ids.take(frame[panel.entity])
+    if panel.frequency and len(frame):
+        frame = _dated_by_period(frame, panel)
+    # Undated rows may repeat an id; their content then settles their order.
+    frame = frame if panel.date else _in_content_order(frame)
+    return frame.sort_values(list(filter(None, (panel.entity, panel.date))), kind="stable", ignore_index=True)
+
+
+def _numbered(frame: pd.DataFrame, panel: Panel, is_listed: IsListed) -> pd.DataFrame:
+    refuse_blank_keys(frame, panel)
+    frame = _in_content_order(frame[is_listed(frame)])
+    frame = frame.assign(**{ROW_NUMBER: (frame.index + 1).astype("str")})
+    return (frame.sort_values(panel.date, kind="stable") if panel.date else frame).reset_index(drop=True)
+
+
+def _in_content_order(frame: pd.DataFrame) -> pd.DataFrame:
+    """An order that neither the file's row order nor its column names or order can change."""
+    hashes = sum(pd.util.hash_pandas_object(frame[column], index=False).to_numpy() for column in frame)
+    return frame.iloc[np.argsort(hashes, kind="stable")]
+
+
+def _periods(days: NDArray[np.int64], frequency: str) -> NDArray[np.int64]:
+    # Converting each day of the span once is much faster than converting every row.
+    first = days.min()
+    months = np.arange(first, days.max() + 1).astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
+    return (months // MONTHS[frequency])[days - first]
+
+
+def _last_of_period(frame: pd.DataFrame, panel: Panel) -> pd.DataFrame:
+    if not panel.frequency or frame.empty:
+        return frame
+    days = day_numbers(frame[panel.date])
+    groups, distinct = pd.factorize(frame[panel.entity].to_numpy() * STRIDE + _periods(days, panel.frequency))
+    last = np.full(len(distinct), days.min())
+    np.maximum.at(last, groups, days)
+    return frame[days == last[groups]]
+
+
+def _dated_by_period(frame: pd.DataFrame, panel: Panel) -> pd.DataFrame:
+    assert panel.date and panel.frequency
+    dates = frame[panel.date].groupby(_periods(day_numbers(frame[panel.date]), panel.frequency)).transform("max")
+    last = dates.max()
+    period_end = last.to_period(panel.frequency[0].upper()).end_time.normalize()
+    return frame.assign(**{panel.date: dates, IS_OPEN: (dates == last) & (period_end - last > OPEN_AFTER)})
+
+
+def _refuse_repeats(parts: list[NDArray[np.int64]], entities: Entities, panel: Panel) -> None:
+    keys = np.concatenate(parts)
+    parts.clear()
+    keys.sort()
+    if len(repeats := keys[1:][keys[1:] == keys[:-1]]):
+        entity, day = divmod(int(repeats[0]) + STRIDE // 2, STRIDE)
+        raise StudyError(
+            f"{panel.path}: {len(repeats):,} row(s) repeat a ({panel.entity}, {panel.date}), such as "
+            f"({entities.ids[entity]}, {np.datetime64(day - STRIDE // 2, 'D')}). Remove the duplicates. If they "
+            "are restatements, list the file under joins, with known_from."
+        )

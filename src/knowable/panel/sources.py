@@ -1,0 +1,103 @@
+"""Reads the columns that a study needs, each from the one source that has it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from knowable.errors import StudyError, suggestion
+from knowable.panel.keys import IS_OPEN, ROW_NUMBER
+from knowable.panel.matching import check_matches, checked_join
+from knowable.panel.sampling import sample
+from knowable.reading.table import Kind, column_names, find_column, read_batches, read_table
+from knowable.settings.columns import Reading
+from knowable.settings.data import Join, Panel, Source
+
+# A join's keys are stored under these names, so that they cannot collide with a column of the panel.
+ENTITY, KNOWN_FROM, PERIOD = "_entity", "_known_from", "_period"
+
+
+@dataclass(frozen=True)
+class Sources:
+    panel: pd.DataFrame  # listed rows, at the study's frequency
+    joins: list[pd.DataFrame]
+
+
+class SourceReader:
+    def __init__(self, panel: Panel, joins: list[Join], reading: Reading) -> None:
+        self.panel, self.joins, self.reading = panel, joins, reading
+        self.panel_columns, *self.join_columns = _assigned(panel, joins, reading)
+        self.tables = [self._read_join(join, columns) for join, columns in zip(joins, self.join_columns, strict=True)]
+
+    def read(self) -> Sources:
+        panel, reading = self.panel, self.reading
+        since = (panel.date, reading.since) if panel.date and reading.since else None
+        # With no ids and no dates, the whole of a row is its identity. Were it the features alone, a change
+        # of features would draw a new holdout.
+        whole_rows = reading.others or not (panel.entity or panel.date)
+        frame = sample(self.batches(others=whole_rows, since=since), panel, self.is_listed)
+        if frame.empty:
+            raise StudyError(f"{panel.path}: no row is left by universe.start and listed_from. Check both.")
+        for join, table in zip(self.joins, self.tables, strict=True):
+            check_matches(frame[panel.entity], table[ENTITY], panel, join)
+        if not reading.others:
+            frame = frame[[name for name in frame if name in (*self.panel_columns, ROW_NUMBER, IS_OPEN)]]
+        return Sources(frame, self.tables)
+
+    def batches(self, others: bool = False, since: tuple | None = None) -> Iterator[pd.DataFrame]:
+        for batch in read_batches(self.panel, self.panel_columns, others=others, since=since):
+            yield _finite(batch)
+
+    def is_listed(self, batch: pd.DataFrame) -> NDArray[np.bool_]:
+        """A row with no listing date counts as listed."""
+        column = self.reading.listed_from
+        if not column:
+            return np.ones(len(batch), bool)
+        if column in self.panel_columns:
+            return ~(batch[self.panel.date] < batch[column]).to_numpy()
+        join, table = next((j, t) for j, t, own in zip(self.joins, self.tables, self.join_columns, strict=True) if column in own)
+        if join.known_from:
+            raise StudyError(f"universe.listed_from: {column!r} must be in the panel or in a join without known_from.")
+        ids = batch[self.panel.entity].cat
+        listed = table.set_index(ENTITY)[column].reindex(ids.categories).to_numpy()[ids.codes]
+        return ~(batch[self.panel.date].to_numpy() < listed)
+
+    def _read_join(self, join: Join, columns: dict[str, Kind]) -> pd.DataFrame:
+        entity = join.entity or self.panel.entity
+        assert entity
+        keys = {ENTITY: entity, KNOWN_FROM: join.known_from, PERIOD: join.period}
+        kinds: dict[str, Kind] = {name: "id" if role == ENTITY else "date" for role, name in keys.items() if name}
+        table = _finite(read_table(join, columns | kinds, others=self.reading.others))
+        table[entity] = table[entity].astype("str")
+        table = table.assign(**{role: table[name] for role, name in keys.items() if name})
+        unwanted = [name for name in kinds if name not in columns and (name == entity or not self.reading.others)]
+        return checked_join(table.drop(columns=unwanted), join, [role for role in keys if keys[role]])
+
+
+def _finite(frame: pd.DataFrame) -> pd.DataFrame:
+    for name in frame.select_dtypes("float"):
+        if (infinite := np.isinf(frame[name].to_numpy())).any():
+            frame[name] = frame[name].mask(infinite)
+    return frame
+
+
+def _assigned(panel: Panel, joins: list[Join], reading: Reading) -> list[dict[str, Kind]]:
+    sources: list[Source] = [panel, *joins]
+    offered = [column_names(source) for source in sources]
+    keys: dict[str | None, Kind] = {panel.entity: "id", panel.date: "date"}
+    assigned: list[dict[str, Kind]] = [{name: kind for name, kind in keys.items() if name}, *({} for _ in joins)]
+    for name, kind in reading.columns.items():
+        if name in keys:
+            continue
+        holders = [index for index, names in enumerate(offered) if find_column(name, names)]
+        if not holders:
+            paths = " or ".join(source.path for source in sources)
+            advice = suggestion(name, [column for names in offered for column in names])
+            raise StudyError(f"The config uses a column {name!r}, which is not in {paths}. {advice}")
+        if len(holders) > 1:
+            paths = " and ".join(sources[index].path for index in holders)
+            raise StudyError(f"Column {name!r} is in both {paths}. Rename or remove it in one of them.")
+        assigned[holders[0]][name] = kind
+    return assigned

@@ -1,0 +1,59 @@
+"""Marks the rows that a study is about."""
+
+import datetime as dt
+import warnings
+from collections.abc import Iterator
+
+import pandas as pd
+
+from knowable.errors import StudyError, StudyWarning, listing, suggestion
+from knowable.panel.keys import IN_UNIVERSE
+from knowable.panel.values import absent_values, commonest, is_among
+from knowable.settings.data import Filter, Panel, Universe
+
+
+def marked(frame: pd.DataFrame, panel: Panel, universe: Universe) -> pd.DataFrame:
+    inside = pd.Series(True, frame.index)
+    for key, column, condition in _conditions(frame, panel, universe):
+        if not (inside & condition).any():
+            values = frame.loc[inside, column]
+            held = listing(commonest(values)) if values.dtype == "str" else f"{values.min()} to {values.max()}"
+            raise StudyError(
+                f"The universe is empty: universe.{key} leaves no row of {panel.path}. Among the rows before "
+                f"it, column {column!r} holds {held.replace(' 00:00:00', '') or 'nothing'}. Widen or remove it."
+            )
+        inside &= condition
+    return frame.assign(**{IN_UNIVERSE: inside})
+
+
+def warn_of_unseen_values(frame: pd.DataFrame, universe: Universe) -> None:
+    for rule in (*universe.keep, *universe.drop):
+        for value in absent_values(frame[rule.column], rule.values) if rule.values else []:
+            advice = suggestion(value, commonest(frame[rule.column]))
+            message = f"universe: no row has {value!r} in column {rule.column!r}. {advice}"
+            warnings.warn(message, StudyWarning, stacklevel=2)
+
+
+def _conditions(frame: pd.DataFrame, panel: Panel, universe: Universe) -> Iterator[tuple[str, str | None, pd.Series]]:
+    if universe.start:
+        yield "start", panel.date, frame[panel.date] >= pd.Timestamp(universe.start)
+    if universe.end:
+        yield "end", panel.date, frame[panel.date] <= pd.Timestamp(universe.end)
+    if universe.min_listed_days:
+        age = frame[panel.date] - frame[universe.listed_from]
+        yield "min_listed_days", universe.listed_from, ~(age < pd.Timedelta(days=universe.min_listed_days))
+    for index, rule in enumerate(universe.keep):
+        yield f"keep[{index}]", rule.column, _matches(frame[rule.column], rule)
+    for index, rule in enumerate(universe.drop):
+        yield f"drop[{index}]", rule.column, ~_matches(frame[rule.column], rule)
+
+
+def _matches(column: pd.Series, rule: Filter) -> pd.Series:
+    """A missing value matches nothing."""
+    if rule.values:
+        return is_among(column, rule.values)
+    is_dated = isinstance(rule.bounds[0], dt.date)
+    if column.dtype.kind != ("M" if is_dated else "f"):
+        raise StudyError(f"universe: the min and max of column {rule.column!r} are not of the column's kind.")
+    low, high = (pd.Timestamp(b) if isinstance(b, dt.date) else b for b in (rule.min, rule.max))
+    return column.between(column.min() if low is None else low, column.max() if high is None else high)
