@@ -58,6 +58,15 @@ def from_objects(values: Sequence[Any]) -> pa.Array:
     return pa.StructArray.from_arrays([text, pa.array(numbers, pa.float64())], fields=list(MIXED))
 
 
+def plain(cells: pa.Array) -> pa.Array:
+    """Rare types as their common kin. Only text stays coded as a dictionary."""
+    if pa.types.is_dictionary(cells.type) and not is_text(cells.dictionary):
+        return plain(cells.dictionary).take(cells.indices)
+    if pa.types.is_string_view(cells.type) or pa.types.is_null(cells.type):
+        return cells.cast(pa.string())
+    return cells.cast(pa.float32()) if pa.types.is_float16(cells.type) else cells
+
+
 def is_text(cells: pa.ChunkedArray) -> bool:
     return cells.type in (pa.string(), pa.large_string())
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from knowable.errors import StudyError
-from knowable.reading.cells import Chunk, RawTable, Request
+from knowable.reading.cells import Chunk, RawTable, Request, plain
 from knowable.reading.limits import MAX_ROWS, batch_rows, refuse_past
 from knowable.settings.data import Source
 
@@ -77,17 +77,8 @@ def _names(schema: pa.Schema) -> list[str]:
 
 def _chunks(batches: Iterable[pa.RecordBatch], names: list[str], first: int) -> Iterator[Chunk]:
     for batch in batches:
-        yield Chunk([_plain(batch[name]) for name in names], range(first, first + len(batch)))
+        yield Chunk([plain(batch[name]) for name in names], range(first, first + len(batch)))
         first += len(batch)
-
-
-def _plain(cells: pa.Array) -> pa.Array:
-    """Types that few of Arrow's functions take, as their common kin."""
-    if pa.types.is_dictionary(cells.type) and pa.types.is_string_view(cells.type.value_type):
-        return cells.dictionary.cast(pa.string()).take(cells.indices)
-    if pa.types.is_string_view(cells.type) or pa.types.is_null(cells.type):
-        return cells.cast(pa.string())
-    return cells.cast(pa.float32()) if pa.types.is_float16(cells.type) else cells
 
 
 def _ends_before(group: pq.RowGroupMetaData, schema: pa.Schema, position: int, date: dt.date) -> bool:

@@ -17,7 +17,10 @@ from knowable.settings.data import Source
 MONTH_NAMES = "january february march april may june july august september october november december"
 MONTHS = {name[:size]: n for n, name in enumerate(MONTH_NAMES.split(), 1) for size in (3, 4, len(name))}
 NO_DATE = {*MISSING_VALUE, "0", "00000000", "0000-00-00"}
-TIME = r"(?:T|,? +)(?:[上下]午 ?)?\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[AaPp][Mm])? ?(?:Z|[A-Z]{3,4}|[-+]\d\d:?\d*)?$"
+TIME = (
+    r"(?:T|,? +)(?:[上下]午 ?)?\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?"
+    r" ?(?:[AaPp][Mm])? ?(?:Z|[A-Z]{3,4}|[-+]\d\d:?\d*)?$"
+)
 CENTURY = r"(?P<year>(?:19|20)\d\d)"
 FORMS = [
     re.compile(form, re.ASCII | re.IGNORECASE)

@@ -26,7 +26,7 @@ from knowable.reading.text import PADDING
 from knowable.settings.data import Source
 
 # Among all code pages, a few Chinese words are often taken for Korean or Cyrillic.
-ENCODINGS = ["utf_8", "gb18030", "utf_16", "utf_16_le", "utf_16_be"]
+ENCODINGS = ["utf_8", "gb18030", "utf_16", "utf_16_le"]
 SEPARATORS = ",;\t|"
 SEPARATOR_NAMES = {"\\t": "\t", "tab": "\t"}
 SAMPLE_BYTES = 2**20
@@ -86,8 +86,8 @@ class _TextFile:
                 yield stream
         except UnicodeError:
             raise StudyError(
-                f"{self.file} is not {self.encoding.removesuffix('-sig')} text throughout. Set encoding, such "
-                "as gbk or cp1252, or export the file again if it is cut short."
+                f"{self.file} is not {self.encoding.removesuffix('-sig')} text throughout. "
+                "Set encoding, such as gbk or cp1252, or export the file again if it is cut short."
             ) from None
 
     def _rows(self, text: Iterable[str], first: int, lines: int) -> Iterator[tuple[Row, int]]:
@@ -103,7 +103,7 @@ class _TextFile:
                 ) from None
 
     def _regular_chunk(self, lines: list[str], first: int, positions: list[int]) -> Chunk | None:
-        """Arrow's quick reading, if each line is one full row. The last line only shows that quotes closed."""
+        """Arrow's quick reading, if each line is one full row. The last only shows that quotes closed."""
         text = "".join(lines)
         if self.usual_width < self.named_width or f'{self.separator} "' in text:
             return None
@@ -196,7 +196,7 @@ def _given_separator(source: Source, file: Path) -> str | None:
 
 def _sniffed(lines: list[str], file: Path) -> str:
     # The sniffer wants even rows, so it is shown none of the short ones: titles, blanks and footers.
-    counts = [sum(map(line.count, SEPARATORS)) for line in lines]
+    counts = [max(map(line.count, SEPARATORS)) for line in lines]
     usual = median_high([count for count in counts if count] or [0])
     if not usual:
         return ","

@@ -123,9 +123,11 @@ def _found(wanted: str, names: list[str], table: RawTable) -> str:
         raise StudyError(f"{table.title}: {error}") from None
     if name is None:
         header = f" in its header, row {table.header_row}" if table.header_row else ""
+        is_unsplit = table.separator and len(names) == 1
+        mend = f"set separator if it is not {table.separator!r}" if is_unsplit else "add it to the file"
         raise StudyError(
             f"{table.title} has no column {wanted!r}{header}. {nearest(wanted, names)} "
-            "Correct the name in the config, or add the column to the file."
+            f"Correct the name in the config, or {mend}."
         )
     return name
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import tables
 
 from knowable.errors import StudyError
-from knowable.reading.cells import Chunk, RawTable, Request, from_objects
+from knowable.reading.cells import Chunk, RawTable, Request, from_objects, plain
 from knowable.reading.limits import batch_rows
 from knowable.reading.names import chosen_key
 from knowable.settings.data import Source
@@ -68,4 +68,5 @@ def _cells(values: pd.Series) -> pa.Array | pa.ChunkedArray:
         values = values.dt.to_timestamp()
     if values.dtype == object or values.dtype.kind == "c":
         return from_objects(values.astype(object).where(values.notna(), None).tolist())
-    return pa.array(values)
+    cells = pa.array(values)
+    return cells if isinstance(cells, pa.ChunkedArray) else plain(cells)

@@ -54,6 +54,7 @@ class Column:
                 self.possible.sort(key=lambda kind: kind != "date")
             elif is_numeric(cells) or is_dated(cells):
                 self.possible = ["date" if is_dated(cells) else "number"]
+                self.has_values = True
                 return
         spellings = Distinct.of(cells).spellings
         if any(map(CODE.fullmatch, spellings)):

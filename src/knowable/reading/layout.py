@@ -10,7 +10,7 @@ from itertools import zip_longest
 from knowable.errors import StudyError, StudyWarning
 from knowable.reading.dates import date_parts
 from knowable.reading.numbers import deciding_mark, possible_marks
-from knowable.reading.text import MISSING_VALUE, PADDING
+from knowable.reading.text import DASHES, MISSING_VALUE, PADDING
 
 HEAD_ROWS = 150
 TITLE_ROWS = 50
@@ -22,8 +22,8 @@ UNIT = re.compile(
     re.IGNORECASE,
 )
 SOURCE_LINE = re.compile(
-    r"(数据|资料)?来源|(备?注|说明|导出时间|(data )?source|notes?) ?[:：]|(exported|generated|downloaded) "
-    r"|copyright |©|```|\(?\d+ rows?\b",
+    r"(数据|资料)来源|(来源|备?注|说明|导出时间|(data )?source|notes?) ?[:：]"
+    r"|(exported|generated|downloaded) |copyright |©|```|\(?\d+ rows?\b",
     re.IGNORECASE,
 )
 TOTAL = re.compile(r"((grand )?totals?|sum|合 *计|总 *计|汇总)[:：]?", re.IGNORECASE)
@@ -115,8 +115,8 @@ class Layout:
         return sum(self._holds_values(row, at) for at in worded)
 
     def _is_units(self, row: Row) -> bool:
-        words = [text for text in row.filled.values() if text.lower() not in MISSING_VALUE]
-        return bool(words) and all(map(UNIT.fullmatch, words)) and (len(words) > 1 or len(self.names) > 2)
+        is_unit = (text in DASHES or UNIT.fullmatch(text) for text in row.filled.values())
+        return len(self.names) > 1 and all(is_unit)
 
     def _notes(self, rows: Sequence[Row]) -> list[Row]:
         count = 0

@@ -8,6 +8,12 @@ from pathlib import Path
 from knowable.errors import StudyError, listing, suggestion
 
 
+class SeveralKeys(StudyError):
+    """A file holds several tables, and none is named."""
+
+    keys: Sequence[str] = ()
+
+
 @lru_cache(maxsize=2**15)
 def folded(name: str) -> str:
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
@@ -34,7 +40,9 @@ def nearest(wanted: str, names: Sequence[str]) -> str:
 def chosen_key(key: str | None, keys: Sequence[str], file: Path, noun: str) -> str:
     if key is None:
         if len(keys) != 1:
-            raise StudyError(f"{file} has the {noun}s {listing(keys)}. Set key to one of them.")
+            error = SeveralKeys(f"{file} has the {noun}s {listing(keys)}. Set key to one of them.")
+            error.keys = keys
+            raise error
         return keys[0]
     if (found := find_column(key, keys)) is None:
         raise StudyError(f"{file} has no {noun} {key!r}. {nearest(key, keys)} Correct key in the config.")

@@ -139,8 +139,8 @@ def _written_cells(cells: pa.ChunkedArray) -> pa.ChunkedArray:
         return cells
     if cells.type == MIXED:
         return pc.if_else(pc.struct_field(cells, "number").is_null(), pc.struct_field(cells, "text"), None)
-    if pa.types.is_dictionary(cells.type) and is_text(plain := cells.cast(cells.type.value_type)):
-        return plain
+    if pa.types.is_dictionary(cells.type):
+        return cells.cast(cells.type.value_type)
     distinct = Distinct.of(cells)
     return pa.chunked_array([pa.array(distinct.spellings, pa.string()).take(distinct.codes)])
 

@@ -39,7 +39,9 @@ def read_batches(
     `others` adds the remaining columns as `auto`. `since` drops the rows that its column dates earlier.
     """
     files = Files(source)
-    kinds = {**columns, **dict.fromkeys(_remaining(files, list(columns)) if others else [], "auto")}
+    kinds = dict(columns)
+    for name in _remaining(files, list(columns)) if others else []:
+        kinds[name] = "auto"
     shown = list(kinds)
     if since:
         kinds[since[0]] = "date"
