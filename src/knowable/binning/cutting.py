@@ -12,6 +12,8 @@ from knowable.settings.analysis import Binning
 
 UNSUPERVISED = ("equal_width", "equal_frequency")
 SPLITTING = ("tree", "entropy", "best_ks")  # these try every midpoint
+# Their noise floor needs a grid nearly as fine: on 50 pre-bins, a third of useless features would pass it.
+SPLITTING_PREBINS = 1000
 
 
 def cut_values(values: np.ndarray, counts: Counts, binning: Binning) -> np.ndarray:
@@ -78,7 +80,9 @@ def grid_cuts(values: np.ndarray, counts: Counts, binning: Binning) -> np.ndarra
         return _tidied(np.unique(np.linspace(values[0], values[-1], binning.max_bins + 1)[1:-1]), values)
     if binning.method == "equal_frequency":
         return equal_frequency_cuts(np.repeat(values, rows.astype(np.intp)), binning.max_bins)
-    if binning.method not in SPLITTING and isinstance(binning.prebins, list):
+    if binning.method in SPLITTING:
+        return _midpoints(values, prebin_bounds(rows, SPLITTING_PREBINS)[1:-1])
+    if isinstance(binning.prebins, list):
         return np.unique(binning.prebins)
     return _midpoints(values, prebin_bounds(rows, prebin_count(binning))[1:-1])
 

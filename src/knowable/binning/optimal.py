@@ -11,7 +11,7 @@ from knowable.binning.counts import NEGLIGIBLE, Bounds, Counts
 from knowable.binning.woe import woe_and_iv
 
 TURN_PREMIUM = 1.1  # `auto` takes a peak or a valley only for this much more IV
-TABLE_ENTRIES = 2**22  # draws are solved in batches whose table is about this large
+TABLE_ENTRIES = 2**21  # draws are solved in batches whose table is about this large
 
 # The weight of a path's IV, by [direction of its last step: up, down][may it have turned: no, yes].
 SHAPES = {

@@ -95,7 +95,7 @@ def _own_merit(candidate: Candidate, screening: Screening) -> str:
     failures = {
         "drop": candidate.feature in screening.drop,
         "keep": candidate.feature in screening.keep,
-        candidate.bins.reason or "low_iv": np.count_nonzero(candidate.bins.rows) < 2,
+        candidate.bins.reason or "no_cut": np.count_nonzero(candidate.bins.rows) < 2,
         "low_iv": candidate.iv <= screening.min_iv,
         # The same counts, summed in another order, must not pass for more.
         "noise": candidate.iv <= candidate.noise_iv * (1 + 1e-9),

@@ -1,0 +1,159 @@
+import json
+import math
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from sklearn.linear_model import LogisticRegression
+
+from knowable import Binner
+from knowable.binning.scorecard import Scorecard
+from knowable.binning.sql import bins_query, literal
+from knowable.errors import StudyError, StudyWarning
+from knowable.settings import analysis
+
+NUMBER, WORD = 'debt "net"; --', "owner's 行业"
+WORDS = ["O'Neil", 'say "hi"', "'); DROP TABLE features; --", "银行", "a\\b\nc", "", "missing", "-9"]
+SCALE = analysis.Scorecard()
+
+
+@pytest.fixture(scope="module")
+def training():
+    rng = np.random.default_rng(0)
+    number, word, plain = rng.normal(size=2000), rng.integers(len(WORDS), size=2000), rng.random(2000)
+    y = rng.logistic(size=2000) < number + word / 3 + plain - 3
+    X = pd.DataFrame({NUMBER: number, WORD: np.take(WORDS, word), "select": plain, "empty": np.nan})
+    X.loc[:99, [NUMBER, WORD]] = np.nan
+    X.loc[100:199, NUMBER] = -9
+    return X, y
+
+
+@pytest.fixture(scope="module", params=["optimal", "equal_frequency"])
+def binner(request, training):
+    return Binner(method=request.param, special=[-9, -8]).fit(*training)
+
+
+@pytest.fixture(scope="module")
+def later(training, binner):
+    """Values on and beside each cut, and all that training never met."""
+    X = training[0].copy()
+    for feature, cuts in binner.cuts_.items():
+        awkward = [*cuts, *np.nextafter(cuts, 9), *np.nextafter(cuts, -9), np.nan, np.inf, -np.inf, -8, 1e9]
+        X.loc[: len(awkward) - 1, feature] = awkward
+    X.loc[:2, WORD] = ["new", "o'neil", "unseen"]
+    return X
+
+
+@pytest.fixture(scope="module")
+def model(training, binner):
+    return LogisticRegression().fit(binner.transform(training[0]), training[1])
+
+
+@pytest.fixture(scope="module")
+def card(binner, model):
+    coefficients = dict(zip(model.feature_names_in_, model.coef_[0], strict=True))
+    return Scorecard.from_logistic(binner, coefficients, model.intercept_[0], SCALE)
+
+
+def in_sqlite(query, X):
+    with closing(sqlite3.connect(":memory:")) as database:
+        X.to_sql("features", database, index=False)
+        return pd.read_sql(query, database)
+
+
+def giving(output, binner):
+    return Binner.from_json(binner.to_json()).set_params(output=output)
+
+
+def test_the_query_gives_pythons_bins_and_woe_on_every_row(binner, later):
+    result = in_sqlite(bins_query(binner), later)
+    for feature, labels in giving("bin", binner).transform(later).items():
+        assert result[f"{feature}_bin"].tolist() == labels.tolist()
+        np.testing.assert_allclose(result[f"{feature}_woe"], binner.transform(later)[feature], rtol=1e-14)
+
+
+@pytest.mark.parametrize("output", ["woe", "bin"])
+def test_each_expression_gives_what_transform_gives(output, binner, later):
+    binner = giving(output, binner)
+    result = in_sqlite(f"SELECT {', '.join(binner.to_sql().values())} FROM features", later)
+    pd.testing.assert_frame_equal(result.set_axis(later.columns, axis=1), binner.transform(later))
+
+
+def test_sqlite_reads_each_number_as_the_same_float():
+    numbers = np.random.default_rng(0).lognormal(sigma=3, size=20_000).tolist()
+    with closing(sqlite3.connect(":memory:")) as database:
+        assert [database.execute(f"SELECT {literal(n)}").fetchone()[0] for n in numbers] == numbers
+
+
+def test_the_scorecards_query_gives_pythons_scores(card, later):
+    np.testing.assert_allclose(in_sqlite(card.to_sql(), later)["score"], card.score(later), rtol=1e-14)
+
+
+def test_a_query_on_a_table_that_lacks_a_feature_fails(card, later):
+    with pytest.raises(pd.errors.DatabaseError, match="no such column"):
+        in_sqlite(card.to_sql(), later.drop(columns=WORD))
+
+
+def test_scores_are_600_at_50_to_1_and_20_more_at_twice_the_odds(card, binner, model, later):
+    negative, positive = model.predict_proba(binner.transform(later)).T
+    np.testing.assert_allclose(card.score(later), 600 + 20 * np.log2(negative / positive / 50))
+
+
+def test_a_rows_points_add_up_to_its_score(card, binner, later):
+    points = card.table().set_index(["feature", "bin"])["points"]
+    labels = giving("bin", binner).transform(later)
+    total = sum(labels[feature].map(points[feature]).to_numpy() for feature in labels)
+    np.testing.assert_allclose(total, card.score(later))
+
+
+def test_a_scorecard_needs_only_the_features_of_its_model(binner):
+    card = Scorecard.from_logistic(binner, {WORD: 1.0}, math.log(1 / 100), SCALE)
+    assert card.score(pd.DataFrame({WORD: ["new"]})) == approx([620])
+
+
+def test_a_coefficient_against_its_woe_is_warned_of(binner):
+    with pytest.warns(StudyWarning, match="'select' is -0.2") as caught:
+        Scorecard.from_logistic(binner, {WORD: 1.0, "select": -0.2, "empty": -1.0}, 0.0, SCALE)
+    assert len(caught) == 1
+
+
+@pytest.mark.parametrize(
+    ("coefficients", "message"),
+    [({"selct": 1}, "Did you mean 'select'"), ({}, "{}"), ({WORD: np.nan}, "nan")],
+)
+def test_bad_coefficients_are_refused(binner, coefficients, message):
+    with pytest.raises(StudyError, match=message):
+        Scorecard.from_logistic(binner, coefficients, 0.0, SCALE)
+
+
+def test_json_restores_everything(binner, card, later):
+    restored = Binner.from_json(binner.to_json())
+    assert (restored.to_json(), restored.cuts_, restored.iv_) == (binner.to_json(), binner.cuts_, binner.iv_)
+    assert restored.transform(later).equals(binner.transform(later))
+    assert Scorecard.from_json(card.to_json()) == card
+
+
+def test_json_of_a_newer_format_or_another_kind_is_refused(binner, card):
+    for saved in (binner, card):
+        with pytest.raises(StudyError, match=r"format 2.*Upgrade"):
+            saved.from_json(json.dumps(json.loads(saved.to_json()) | {"format": 2}))
+    with pytest.raises(StudyError, match="'scorecard', not 'bins'"):
+        Binner.from_json(card.to_json())
+
+
+@pytest.mark.parametrize("text", ["", "[]", "{}", '{"kind": "bins", "format": 1}'])
+def test_other_text_is_refused(text):
+    with pytest.raises(StudyError, match="not the JSON of"):
+        Binner.from_json(text)
+
+
+@pytest.mark.parametrize("key", ["cuts", "positives", "points"])
+@pytest.mark.parametrize("damage", [lambda values: values[1:], lambda values: ["x"] * len(values)])
+def test_damaged_json_is_refused(card, key, damage):
+    document = json.loads(card.to_json())
+    document["features"][0][key] = damage(document["features"][0][key])
+    with pytest.raises(StudyError, match="damaged"):
+        Scorecard.from_json(json.dumps(document))
