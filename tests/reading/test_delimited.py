@@ -84,6 +84,13 @@ def test_a_sparse_row_at_either_end_is_data(read_text, row):
     assert len(read_text(HEADER + row + BODY, KINDS)) == len(read_text(CLEAN + row, KINDS)) == 4
 
 
+def test_words_in_the_first_row_do_not_make_it_a_description(read_text):
+    content = "id,a,b\n{},n.m.,loss\nMSFT,1,2\nIBM,3,4\n"
+    with pytest.raises(StudyError, match="row 2, column 'b': 'loss'"):
+        read_text(content.format("AAPL"), {"b": "number"})
+    assert len(read_text(content.format("苹果"), missing=["n.m.", "loss"])) == 3
+
+
 def test_tables_of_one_column_or_of_text_alone_lose_no_row(read_text):
     assert read_text("code\nA\n\nB\n")["code"].tolist() == ["A", "B"]
     assert read_text(",code,sector\n0,A,x\n1,B,y\n").to_dict("list") == {

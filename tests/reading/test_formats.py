@@ -79,7 +79,7 @@ def test_every_format_gives_the_same_frame(file):
     pd.testing.assert_frame_equal(read(file), EXPECTED, check_exact=True)
     inferred = read(file, {"CODE": "id"}, others=True)
     pd.testing.assert_frame_equal(
-        inferred, EXPECTED.assign(term=STORED["term"]).rename(columns={"code": "CODE"})
+        inferred, EXPECTED.assign(term=STORED["term"]).rename(columns={"code": "CODE"}), check_like=True
     )
 
 
@@ -137,6 +137,12 @@ def test_stored_types(tmp_path, cells, kind, expected):
     table = read(tmp_path / "a.parquet", {"x": kind}, others=True)
     assert table["x"][0] == expected
     assert table.isna().to_dict("list") == {"x": [False, True], "void": [True, True]}
+
+
+def test_an_index_that_pandas_stores_as_a_range_is_a_column(tmp_path):
+    frame = pd.DataFrame({"x": [1, 2, 3]}, index=pd.RangeIndex(10, 16, 2, name="id"))
+    frame.to_parquet(tmp_path / "a.parquet", row_group_size=2)
+    assert read(tmp_path, {"id": "id"})["id"].tolist() == ["10", "12", "14"]
 
 
 def test_a_sheet_mixes_true_cells_with_text(tmp_path):

@@ -38,7 +38,7 @@ class RawTable:
     read: Callable[[Request], Iterable[Chunk]]
     header_row: int | None = None
     separator: str | None = None
-    decimal: str | None = None  # the mark that the first rows of a text file show
+    decimal: Callable[[], str | None] = lambda: None  # the mark that the first rows of a text file show
 
 
 class Unreadable(Exception):

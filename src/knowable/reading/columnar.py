@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -13,14 +14,18 @@ from knowable.reading.cells import Chunk, RawTable, Request, plain
 from knowable.reading.limits import MAX_ROWS, batch_rows, refuse_past
 from knowable.settings.data import Source
 
+NAMELESS_INDEX = "__index_level_0__"
+
 
 def open_parquet(file: Path, source: Source) -> RawTable:
     with _reading(file, "Parquet"), pq.ParquetFile(file) as parquet:
         metadata, schema = parquet.metadata, parquet.schema_arrow
     refuse_past(MAX_ROWS, metadata.num_rows, "rows", file, "Keep fewer dates or entities in it.")
+    columns = _Columns(schema)
 
     def read(request: Request) -> Iterator[Chunk]:
-        fields = [schema.field(position) for position in request.positions]
+        stored = columns.stored(request)
+        fields = list(map(schema.field, stored))
         names = [field.name for field in fields]
         # Text is stored as a dictionary, and spelling it out for each row would cost most of the time.
         coded = [field.name for field in fields if field.type in (pa.string(), pa.large_string())]
@@ -28,29 +33,55 @@ def open_parquet(file: Path, source: Source) -> RawTable:
             _reading(file, "Parquet"),
             pq.ParquetFile(file, metadata=metadata, read_dictionary=coded, pre_buffer=False) as parquet,
         ):
-            first = 1
+            done = 0
             for index in range(metadata.num_row_groups):
                 group = metadata.row_group(index)
                 if not (request.since and _ends_before(group, schema, *request.since)):
                     batches = parquet.iter_batches(batch_rows(len(names)), [index], names)
-                    yield from _chunks(batches, names, first)
-                first += group.num_rows
+                    yield from columns.chunks(batches, request, done)
+                done += group.num_rows
 
-    return RawTable(str(file), _names(schema), read)
+    return RawTable(str(file), columns.names, read)
 
 
 def open_feather(file: Path, source: Source) -> RawTable:
     with _reading(file, "Feather"), pa.OSFile(str(file)) as stream:
-        schema = pa.ipc.open_file(stream).schema
+        columns = _Columns(pa.ipc.open_file(stream).schema)
 
     def read(request: Request) -> Iterator[Chunk]:
-        options = pa.ipc.IpcReadOptions(included_fields=request.positions)
+        options = pa.ipc.IpcReadOptions(included_fields=columns.stored(request))
         with _reading(file, "Feather"), pa.OSFile(str(file)) as stream:
             reader = pa.ipc.open_file(stream, options=options)
-            batches = map(reader.get_batch, range(reader.num_record_batches))
-            yield from _chunks(batches, [schema.field(position).name for position in request.positions], 1)
+            yield from columns.chunks(map(reader.get_batch, range(reader.num_record_batches)), request, 0)
 
-    return RawTable(str(file), _names(schema), read)
+    return RawTable(str(file), columns.names, read)
+
+
+class _Columns:
+    """pandas stores a filtered frame's row numbers as a column, and evenly spaced ids only as a range."""
+
+    def __init__(self, schema: pa.Schema) -> None:
+        self.names, self.width = schema.names, len(schema)
+        if NAMELESS_INDEX in self.names and pa.types.is_integer(schema.field(NAMELESS_INDEX).type):
+            self.names[self.names.index(NAMELESS_INDEX)] = ""
+        indexes = (schema.pandas_metadata or {}).get("index_columns", [])
+        self.range = next((index for index in indexes if isinstance(index, dict)), {})
+        if self.range.get("name") not in (None, *self.names):
+            self.names.append(str(self.range["name"]))
+
+    def stored(self, request: Request) -> list[int]:
+        return [position for position in request.positions if position < self.width] or [0]
+
+    def chunks(self, batches: Iterable[pa.RecordBatch], request: Request, done: int) -> Iterator[Chunk]:
+        for batch in batches:
+            cells = [self._cells(batch, position, done) for position in request.positions]
+            yield Chunk(cells, range(done + 1, done + 1 + len(batch)))
+            done += len(batch)
+
+    def _cells(self, batch: pa.RecordBatch, position: int, done: int) -> pa.Array:
+        if position < self.width:
+            return plain(batch[self.names[position]])
+        return pa.array(self.range["start"] + self.range["step"] * np.arange(done, done + len(batch)))
 
 
 @contextmanager
@@ -66,24 +97,9 @@ def _reading(file: Path, format_name: str) -> Iterator[None]:
         ) from None
 
 
-def _names(schema: pa.Schema) -> list[str]:
-    """pandas stores the row numbers of a filtered frame as a column, which is given no name here."""
-    names = schema.names
-    for position, name in enumerate(names):
-        if name == "__index_level_0__" and pa.types.is_integer(schema.field(position).type):
-            names[position] = ""
-    return names
-
-
-def _chunks(batches: Iterable[pa.RecordBatch], names: list[str], first: int) -> Iterator[Chunk]:
-    for batch in batches:
-        yield Chunk([plain(batch[name]) for name in names], range(first, first + len(batch)))
-        first += len(batch)
-
-
 def _ends_before(group: pq.RowGroupMetaData, schema: pa.Schema, position: int, date: dt.date) -> bool:
     # Nested columns shift the positions of the statistics.
-    if group.num_columns != len(schema):
+    if group.num_columns != len(schema) or position >= len(schema):
         return False
     statistics = group.column(position).statistics
     if not statistics or not statistics.has_min_max or statistics.null_count != 0:

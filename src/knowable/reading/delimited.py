@@ -52,7 +52,7 @@ class _TextFile:
             hint = re.fullmatch(r'"?sep=(.)"?\n', lines[0], re.IGNORECASE) if lines else None
             self.separator = _given_separator(source, file) or (hint[1] if hint else _sniffed(lines, file))
             head = list(self._rows(chain(lines, stream), first=1, lines=len(lines)))
-        self.layout = Layout(str(file), [row for row, _ in head[bool(hint) :]])
+        self.layout = Layout(str(file), [row for row, _ in head[bool(hint) :]], source.missing)
         self.heading_lines = next(last for row, last in head if row.number == self.layout.last_heading_row)
         self.width = len(self.layout.names)
         self.named_width = max(self.layout.header.filled) + 1

@@ -1,6 +1,7 @@
 """The files of a source as one table of cells, with the keys of partition folders as columns."""
 
 import datetime as dt
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -123,7 +124,7 @@ def _found(wanted: str, names: list[str], table: RawTable) -> str:
         raise StudyError(f"{table.title}: {error}") from None
     if name is None:
         header = f" in its header, row {table.header_row}" if table.header_row else ""
-        is_unsplit = table.separator and len(names) == 1
+        is_unsplit = table.separator and (len(names) == 1 or re.search("[,;\t|]", names[0]))
         mend = f"set separator if it is not {table.separator!r}" if is_unsplit else "add it to the file"
         raise StudyError(
             f"{table.title} has no column {wanted!r}{header}. {nearest(wanted, names)} "

@@ -51,11 +51,16 @@ def _shape(text: str) -> str:
     return re.sub(r"\d", "9", text)
 
 
+def _casing(text: str) -> str:
+    return re.sub("[A-Z]+", "A", re.sub("[a-z]+", "a", text))
+
+
 class Layout:
     """A row is left out only when nothing in it looks like data. Any other row is read, or refused."""
 
-    def __init__(self, title: str, head: Sequence[Row]) -> None:
+    def __init__(self, title: str, head: Sequence[Row], markers: Sequence[str]) -> None:
         self.title = title
+        self.markers = MISSING_VALUE | {marker.lower() for marker in markers}
         rows = [row for row in head if row.filled]
         if not rows:
             raise StudyError(f"{title} is empty. Export it again.")
@@ -69,7 +74,6 @@ class Layout:
     def last_heading_row(self) -> int:
         return (self.notes or [self.header])[-1].number
 
-    @property
     def decimal(self) -> str | None:
         """The decimal mark, if the columns of numbers agree on one."""
         numeric = [column for column in self._columns if all(map(possible_marks, column))]
@@ -94,12 +98,12 @@ class Layout:
     def _columns(self) -> list[list[str]]:
         columns = zip_longest(*(row.cells for row in self.sample), fillvalue="")
         stripped = ([cell.strip(PADDING) for cell in column] for column in columns)
-        return [[text for text in column if text.lower() not in MISSING_VALUE] for column in stripped]
+        return [[text for text in column if text.lower() not in self.markers] for column in stripped]
 
     def _others(self, row: Row, at: int) -> list[str]:
         """What the column at `at` holds in the other sampled rows."""
         cells = (other.filled.get(at, "") for other in self.sample if other.number != row.number)
-        return [text for text in cells if text.lower() not in MISSING_VALUE]
+        return [text for text in cells if text.lower() not in self.markers]
 
     def _holds_values(self, row: Row, at: int) -> bool:
         others = self._others(row, at)[:10]
@@ -110,9 +114,13 @@ class Layout:
         mostly_digits = sum(map(str.isdigit, text)) >= max(1, sum(map(str.isalpha, text)))
         return mostly_digits or _is_value(text) or _shape(text) in map(_shape, self._others(row, at))
 
-    def _words_among_values(self, row: Row) -> int:
-        worded = [at for at, text in row.filled.items() if text.lower() not in MISSING_VALUE]
-        return sum(self._holds_values(row, at) for at in worded)
+    def _is_description(self, row: Row) -> bool:
+        """Different words above two columns of values, and no first cell like the tickers or names below."""
+        start, key = next(iter(row.filled.items()))
+        if _casing(key) in map(_casing, self._others(row, start)):
+            return False
+        worded = [at for at, text in row.filled.items() if text.lower() not in self.markers]
+        return len({row.filled[at] for at in worded if self._holds_values(row, at)}) > 1
 
     def _is_units(self, row: Row) -> bool:
         is_unit = (text in DASHES or UNIT.fullmatch(text) for text in row.filled.values())
@@ -123,7 +131,7 @@ class Layout:
         for position, row in enumerate(rows, 1):
             if any(self._looks_like_data(row, at) for at in row.filled):
                 break
-            if self._is_units(row) or self._words_among_values(row) > 1:
+            if self._is_units(row) or self._is_description(row):
                 count = position
         return list(rows[:count])
 
@@ -138,7 +146,7 @@ class Layout:
 
     def _is_total(self, row: Row) -> bool:
         (at, text), *rest = row.filled.items()
-        sums = all(possible_marks(cell) or cell.lower() in MISSING_VALUE for _, cell in rest)
+        sums = all(possible_marks(cell) or cell.lower() in self.markers for _, cell in rest)
         return bool(TOTAL.fullmatch(text)) and sums and not self._looks_like_data(row, at)
 
     def _warn(self, row: Row, what: str) -> None:

@@ -95,7 +95,7 @@ class NumberReader:
         everything = (value for cells in self.whole_column() for value in _marked(_written_cells(cells)))
         # Where commas part the fields, a point is a decimal point.
         by_custom = "." if self.first.separator == "," and "." in doubtful[0] else None
-        return self.first.decimal or deciding_mark(everything) or by_custom
+        return self.first.decimal() or deciding_mark(everything) or by_custom
 
     def _number(self, text: str) -> float:
         plain = text.translate(PLAIN_CHARACTERS)

@@ -22,7 +22,7 @@ def open_sheet(file: Path, source: Source) -> RawTable:
     name, grid = _sheet(file, source.key)
     title = f"{file} (sheet {name!r})"
     rows = [(number, cells) for number, cells in enumerate(grid, 1) if not all(map(_is_blank, cells))]
-    layout = Layout(title, _spelled(rows[:HEAD_ROWS]))
+    layout = Layout(title, _spelled(rows[:HEAD_ROWS]), source.missing)
 
     def read(request: Request) -> Iterator[Chunk]:
         layout.warn_of_notes()
