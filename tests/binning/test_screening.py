@@ -104,7 +104,7 @@ def test_the_noise_floor_is_what_refitting_on_shuffled_rows_reaches(method, kind
     x = rng.normal(size=ROWS) if kind is float else rng.integers(40, size=ROWS).astype(str)
     column, y = pd.Series(x).mask(rng.random(ROWS) < 0.1), rng.random(ROWS) < 0.2
     # To shuffle the column is to shuffle the label.
-    shuffled = pd.DataFrame({f"x{n}": column.take(rng.permutation(ROWS)).array for n in range(150)})
+    shuffled = pd.DataFrame({f"x{n}": column.take(rng.permutation(ROWS)).array for n in range(400)})
     refitted = list(Binner(method=method, prebins=20).fit(shuffled, y).iv_.values())
     floors = judged(shuffled.iloc[:, :4], y, UNDATED, Binning(method=method, prebins=20))
     floor = np.mean([candidate.noise_iv for candidate in floors.values()])
