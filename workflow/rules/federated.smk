@@ -1,0 +1,1 @@
+FEDERATED_TABLES = []
