@@ -60,6 +60,7 @@ class Conductor:
         self.tables: Record = {}
         self.stages: dict[str, Stage] = {}
         self.failures: list[Record] = []
+        self.closing_lines: list[str] = []
         self.console = Console(self._is_brief, self._idle)
 
     def is_simulated(self, source: Source) -> bool:
@@ -78,7 +79,9 @@ class Conductor:
             files = []
             for step in self.study.features.derived:
                 if step.function and not Path(step.file).is_file():
-                    raise StudyError(f"The feature {step.name!r} needs {step.file}, which is not in {Path.cwd()}.")
+                    raise StudyError(
+                        f"The feature {step.name!r} needs {step.file}, which is not in {Path.cwd()}."
+                    )
                 files += self.runner.code.user_files(Path(step.file)) if step.function else []
         return [ancient(file.as_posix()) for file in dict.fromkeys(files)]
 
@@ -93,6 +96,11 @@ class Conductor:
             }
 
         return settings
+
+    def outputs(self, *names: str) -> list[str]:
+        """Those of the rules so far: all, or the files of the given names."""
+        paths = [str(path) for rule in self.workflow.rules for path in rule.output]
+        return [path for path in paths if not names or Path(path).name in names]
 
     def adopt_rules(self) -> None:
         """Every rule with a script of its name is a stage."""
@@ -142,7 +150,9 @@ class Conductor:
             finally:
                 if not self.workflow.is_main_process:
                     self.runner.workers.stop()
-        self.console.notes[rule] = f"{time.perf_counter() - started:5.1f} s" if receipt["computed"] else " cached"
+        self.console.notes[rule] = (
+            f"{time.perf_counter() - started:5.1f} s" if receipt["computed"] else " cached"
+        )
 
     @contextmanager
     def explaining(self, rule: str) -> Iterator[None]:
@@ -161,7 +171,7 @@ class Conductor:
         self.console.is_muted = True
         if succeeded:
             with refusing():
-                say(summary(self.session.end(True, annotate)))
+                say("\n".join([summary(self.session.end(True, annotate)), *self.closing_lines]))
             return
         failures = [*self.failures, *filter(None, map(read_record, SCRATCH.glob("*.failure")))]
         if failures and failures[0]["stage"] is None:
@@ -190,7 +200,10 @@ class Conductor:
 
 
 def _files(named: Any) -> Files:
-    return {name: Path(files) if isinstance(files, str) else list(map(Path, files)) for name, files in named.items()}
+    return {
+        name: Path(files) if isinstance(files, str) else list(map(Path, files))
+        for name, files in named.items()
+    }
 
 
 def _failure(error: BaseException) -> Record:

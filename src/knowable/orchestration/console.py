@@ -9,10 +9,16 @@ from snakemake.common import NOTHING_TO_BE_DONE_MSG
 from snakemake.logging import logger
 from snakemake_interface_logger_plugins.common import LogEvent
 
-from knowable.report.wording import Wording
 from knowable.runs.storage import REPORT, Record
+from knowable.wording.words import Wording
 
-CHATTER = (LogEvent.JOB_STARTED, LogEvent.JOB_INFO, LogEvent.JOB_FINISHED, LogEvent.RESOURCES_INFO, LogEvent.RUN_INFO)
+CHATTER = (
+    LogEvent.JOB_STARTED,
+    LogEvent.JOB_INFO,
+    LogEvent.JOB_FINISHED,
+    LogEvent.RESOURCES_INFO,
+    LogEvent.RUN_INFO,
+)
 
 
 class Console(logging.Filter):
@@ -45,7 +51,9 @@ class Console(logging.Filter):
         if event == LogEvent.JOB_FINISHED:
             self.finished = record.getMessage().rpartition("Rule: ")[2].rstrip(")")
         if event == LogEvent.PROGRESS:
-            say(f"[{fields['done']:>2}/{fields['total']}] {self.finished:<22}{self.notes.get(self.finished, '')}".rstrip())
+            say(
+                f"[{fields['done']:>2}/{fields['total']}] {self.finished:<22}{self.notes.get(self.finished, '')}".rstrip()
+            )
         is_chatter = event in (*CHATTER, LogEvent.PROGRESS) or str(record.msg).startswith("Select jobs")
         return not (self.is_muted or is_chatter)
 
@@ -63,9 +71,15 @@ def summary(manifest: Record) -> str:
     if "roc_auc" in headline:
         lines.append(f"{words('holdout_scores', **headline)} {words('looks', **headline)}")
     counts = Counter(stage["status"] for stage in stages.values())
-    lines.append("Stages: " + ", ".join(f"{counts[status]} {status}" for status in ("computed", "restored", "current")) + ".")
+    lines.append(
+        "Stages: "
+        + ", ".join(f"{counts[status]} {status}" for status in ("computed", "restored", "current"))
+        + "."
+    )
     if manifest["stale"]:
-        lines.append(f"{len(manifest['stale'])} other result(s) are out of date; the default target renews them.")
+        lines.append(
+            f"{len(manifest['stale'])} other result(s) are out of date; the default target renews them."
+        )
     has_report = any(REPORT.as_posix() in stage["outputs"] for stage in stages.values())
     lines.append(f"Report: {REPORT.absolute()}" if has_report else f"Results: {REPORT.parent.absolute()}")
     return "\n".join(lines)

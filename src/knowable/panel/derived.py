@@ -86,7 +86,10 @@ def _among_peers(frame: pd.DataFrame, panel: Panel, step: Derived) -> pd.Series:
     values = numbers(frame[step.of[0]], f"The op {step.op} of {step.name!r}")
     peers = values.groupby([frame[name] for name in (panel.date, step.within) if name])
     if step.op == "zscore":
-        deviation, is_constant = values - peers.transform("mean"), peers.transform("min") == peers.transform("max")
+        deviation, is_constant = (
+            values - peers.transform("mean"),
+            peers.transform("min") == peers.transform("max"),
+        )
         return (deviation / peers.transform("std", ddof=0)).mask(is_constant & values.notna(), 0.0)
     rank, size = peers.rank(), peers.transform("count")
     return rank / size if step.op == "rank" else np.ceil(rank * step.count / size)

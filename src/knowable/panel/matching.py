@@ -11,11 +11,15 @@ from knowable.settings.data import Join, Panel
 def checked_join(table: pd.DataFrame, join: Join, keys: list[str]) -> pd.DataFrame:
     """The table sorted by `keys`: its entity and then, for an as-of join, its dates."""
     if (blank := table[keys].isna().any(axis=1)).any():
-        message = f"{join.path}: {blank.sum():,} row(s) lack their id, known_from or period, and are not joined."
+        message = (
+            f"{join.path}: {blank.sum():,} row(s) lack their id, known_from or period, and are not joined."
+        )
         warnings.warn(message, StudyWarning, stacklevel=2)
     table = table[~blank].drop_duplicates() if join.known_from else table[~blank]
     if (repeated := table.duplicated(keys)).any():
-        example = ", ".join(str(value).removesuffix(" 00:00:00") for value in table.loc[repeated, keys].iloc[0])
+        example = ", ".join(
+            str(value).removesuffix(" 00:00:00") for value in table.loc[repeated, keys].iloc[0]
+        )
         mend = (
             "Keep one of them, or set period if they report on different periods."
             if join.known_from

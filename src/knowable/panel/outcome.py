@@ -18,7 +18,12 @@ def outcome_labels(frame: pd.DataFrame, panel: Panel, label: Label) -> pd.DataFr
     has_label = frame[label.column].notna()
     if label.negative is not None:
         has_label &= positive | is_among(frame[label.column], label.negative)
-    labels = pd.DataFrame({"target_date": window_end(frame, panel, label), "label_available_date": known_on(frame, panel, label)})
+    labels = pd.DataFrame(
+        {
+            "target_date": window_end(frame, panel, label),
+            "label_available_date": known_on(frame, panel, label),
+        }
+    )
     if label.event_date:
         positive &= ~(frame[label.event_date] >= labels["target_date"])
     if panel.date:
@@ -38,7 +43,9 @@ def known_on(frame: pd.DataFrame, panel: Panel, label: Label) -> pd.Series:
     """The same for positives and negatives: learning of the bad loans first would bias every fit."""
     known = window_end(frame, panel, label)
     if label.known_from:
-        known = pd.concat([known, frame[label.known_from], frame[panel.date]], axis=1).max(axis=1, skipna=False)
+        known = pd.concat([known, frame[label.known_from], frame[panel.date]], axis=1).max(
+            axis=1, skipna=False
+        )
     return known + pd.Timedelta(days=label.lag_days)
 
 
@@ -50,7 +57,10 @@ def check_outcomes(frame: pd.DataFrame, labels: pd.DataFrame, panel: Panel, labe
             if absent == values:
                 raise StudyError(message)
             _warn(message)
-    if label.known_from and (undated := frame[IN_UNIVERSE] & column.notna() & frame[label.known_from].isna()).any():
+    if (
+        label.known_from
+        and (undated := frame[IN_UNIVERSE] & column.notna() & frame[label.known_from].isna()).any()
+    ):
         _warn(f"{undated.sum():,} row(s) have no label, as their {label.known_from!r} is empty.")
     if panel.date and not label.observed_until:
         last = frame[list(filter(None, (panel.date, label.event_date, label.known_from)))].max().max()

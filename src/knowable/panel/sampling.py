@@ -74,7 +74,9 @@ def _last_of_period(frame: pd.DataFrame, panel: Panel) -> pd.DataFrame:
 
 def _dated_by_period(frame: pd.DataFrame, panel: Panel) -> pd.DataFrame:
     assert panel.date and panel.frequency
-    dates = frame[panel.date].groupby(_periods(day_numbers(frame[panel.date]), panel.frequency)).transform("max")
+    dates = (
+        frame[panel.date].groupby(_periods(day_numbers(frame[panel.date]), panel.frequency)).transform("max")
+    )
     last = dates.max()
     period_end = last.to_period(panel.frequency[0].upper()).end_time.normalize()
     return frame.assign(**{panel.date: dates, IS_OPEN: (dates == last) & (period_end - last > OPEN_AFTER)})

@@ -29,7 +29,9 @@ class SourceReader:
     def __init__(self, panel: Panel, joins: list[Join], reading: Reading) -> None:
         self.panel, self.joins, self.reading = panel, joins, reading
         self.panel_columns, *self.join_columns = _assigned(panel, joins, reading)
-        self.tables = [self._read_join(join, columns) for join, columns in zip(joins, self.join_columns, strict=True)]
+        self.tables = [
+            self._read_join(join, columns) for join, columns in zip(joins, self.join_columns, strict=True)
+        ]
 
     def read(self) -> Sources:
         panel, reading = self.panel, self.reading
@@ -57,9 +59,15 @@ class SourceReader:
             return np.ones(len(batch), bool)
         if column in self.panel_columns:
             return ~(batch[self.panel.date] < batch[column]).to_numpy()
-        join, table = next((j, t) for j, t, own in zip(self.joins, self.tables, self.join_columns, strict=True) if column in own)
+        join, table = next(
+            (j, t)
+            for j, t, own in zip(self.joins, self.tables, self.join_columns, strict=True)
+            if column in own
+        )
         if join.known_from:
-            raise StudyError(f"universe.listed_from: {column!r} must be in the panel or in a join without known_from.")
+            raise StudyError(
+                f"universe.listed_from: {column!r} must be in the panel or in a join without known_from."
+            )
         ids = batch[self.panel.entity].cat
         listed = table.set_index(ENTITY)[column].reindex(ids.categories).to_numpy()[ids.codes]
         return ~(batch[self.panel.date].to_numpy() < listed)
@@ -68,11 +76,15 @@ class SourceReader:
         entity = join.entity or self.panel.entity
         assert entity
         keys = {ENTITY: entity, KNOWN_FROM: join.known_from, PERIOD: join.period}
-        kinds: dict[str, Kind] = {name: "id" if role == ENTITY else "date" for role, name in keys.items() if name}
+        kinds: dict[str, Kind] = {
+            name: "id" if role == ENTITY else "date" for role, name in keys.items() if name
+        }
         table = _finite(read_table(join, columns | kinds, others=self.reading.others))
         table[entity] = table[entity].astype("str")
         table = table.assign(**{role: table[name] for role, name in keys.items() if name})
-        unwanted = [name for name in kinds if name not in columns and (name == entity or not self.reading.others)]
+        unwanted = [
+            name for name in kinds if name not in columns and (name == entity or not self.reading.others)
+        ]
         return checked_join(table.drop(columns=unwanted), join, [role for role in keys if keys[role]])
 
 
@@ -87,7 +99,10 @@ def _assigned(panel: Panel, joins: list[Join], reading: Reading) -> list[dict[st
     sources: list[Source] = [panel, *joins]
     offered = [column_names(source) for source in sources]
     keys: dict[str | None, Kind] = {panel.entity: "id", panel.date: "date"}
-    assigned: list[dict[str, Kind]] = [{name: kind for name, kind in keys.items() if name}, *({} for _ in joins)]
+    assigned: list[dict[str, Kind]] = [
+        {name: kind for name, kind in keys.items() if name},
+        *({} for _ in joins),
+    ]
     for name, kind in reading.columns.items():
         if name in keys:
             continue

@@ -29,7 +29,9 @@ def pairs(frame: pd.DataFrame, panel: Panel, label: Label) -> pd.DataFrame:
         # The change needs both values, and the earlier one may have been restated since.
         known = pd.concat([known, then[label.known_from], now[label.known_from]], axis=1).max(axis=1)
         if (undated := kept & then[label.known_from].isna()).any():
-            message = f"{undated.sum():,} row(s) have no label, as their target's {label.known_from!r} is empty."
+            message = (
+                f"{undated.sum():,} row(s) have no label, as their target's {label.known_from!r} is empty."
+            )
             warnings.warn(message, StudyWarning, stacklevel=2)
         kept &= ~undated
     columns = {"feature_date": now[panel.date], "target_date": then[panel.date], "target_change": change}

@@ -17,7 +17,9 @@ def marked(frame: pd.DataFrame, panel: Panel, universe: Universe) -> pd.DataFram
     for key, column, condition in _conditions(frame, panel, universe):
         if not (inside & condition).any():
             values = frame.loc[inside, column]
-            held = listing(commonest(values)) if values.dtype == "str" else f"{values.min()} to {values.max()}"
+            held = (
+                listing(commonest(values)) if values.dtype == "str" else f"{values.min()} to {values.max()}"
+            )
             raise StudyError(
                 f"The universe is empty: universe.{key} leaves no row of {panel.path}. Among the rows before "
                 f"it, column {column!r} holds {held.replace(' 00:00:00', '') or 'nothing'}. Widen or remove it."
@@ -34,7 +36,9 @@ def warn_of_unseen_values(frame: pd.DataFrame, universe: Universe) -> None:
             warnings.warn(message, StudyWarning, stacklevel=2)
 
 
-def _conditions(frame: pd.DataFrame, panel: Panel, universe: Universe) -> Iterator[tuple[str, str | None, pd.Series]]:
+def _conditions(
+    frame: pd.DataFrame, panel: Panel, universe: Universe
+) -> Iterator[tuple[str, str | None, pd.Series]]:
     if universe.start:
         yield "start", panel.date, frame[panel.date] >= pd.Timestamp(universe.start)
     if universe.end:

@@ -24,16 +24,26 @@ def user_feature(frame: pd.DataFrame, step: Derived) -> pd.Series:
         values = function(given) if callable(function) else None
     if not callable(function):
         functions = [name for name, value in names.items() if callable(value)]
-        raise StudyError(f"{step.file} has no function {step.function_name!r}. {suggestion(step.function_name, functions)}")
+        raise StudyError(
+            f"{step.file} has no function {step.function_name!r}. {suggestion(step.function_name, functions)}"
+        )
     if isinstance(values, np.ndarray) and values.shape == (len(frame),):
         values = pd.Series(values, frame.index)
-    if not isinstance(values, pd.Series) or values.index.nlevels > 1 or not values.index.is_unique or not values.index.isin(frame.index).all():
+    if (
+        not isinstance(values, pd.Series)
+        or values.index.nlevels > 1
+        or not values.index.is_unique
+        or not values.index.isin(frame.index).all()
+    ):
         raise StudyError(
             f"{step.function} must return a Series with the index of the panel that it was given, and returned "
             f"a {type(values).__name__} without it. After groupby(...), use transform or droplevel(0)."
         )
     values = values.reindex(frame.index).infer_objects()
-    is_numeric = pd.api.types.is_numeric_dtype(values) or pd.api.types.infer_dtype(values) in ("boolean", "empty")
+    is_numeric = pd.api.types.is_numeric_dtype(values) or pd.api.types.infer_dtype(values) in (
+        "boolean",
+        "empty",
+    )
     return values.astype("Float64").astype(float) if is_numeric else as_text(values)
 
 
@@ -49,7 +59,9 @@ def _running(step: Derived) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == step.file]
         place = f"{step.file}, line {lines[-1]}" if lines else step.file
-        raise StudyError(f"{place}: the feature {step.name!r} failed with {type(error).__name__}: {error}") from None
+        raise StudyError(
+            f"{place}: the feature {step.name!r} failed with {type(error).__name__}: {error}"
+        ) from None
     finally:
         sys.dont_write_bytecode = wrote_none
         sys.path.remove(str(folder))

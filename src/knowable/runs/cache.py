@@ -30,7 +30,9 @@ class Cache:
         """The entry for a recipe, if it and all its files are intact."""
         record = read_record(self.entries / f"{key}.json") or {}
         entry: Record = {part: record.get(part) for part in ("outputs", "warnings")}
-        is_intact = record.get("seal") == digest_of([key, entry]) and all(map(self.file, entry["outputs"].values()))
+        is_intact = record.get("seal") == digest_of([key, entry]) and all(
+            map(self.file, entry["outputs"].values())
+        )
         return entry if is_intact else None
 
     def restore(self, entry: Record) -> None:
@@ -51,7 +53,9 @@ class Cache:
         """Removes all that the given stages of manifests do not use, and returns the bytes freed."""
         entries = {self.entries / f"{stage['key']}.json" for stage in stages}
         used = [*stages, *filter(None, map(read_record, entries))]
-        kept = entries | {self.objects / digest for record in used for digest in record.get("outputs", {}).values()}
+        kept = entries | {
+            self.objects / digest for record in used for digest in record.get("outputs", {}).values()
+        }
         freed = 0
         for path in {*self.entries.glob("*"), *self.objects.glob("*")} - kept:
             freed += path.stat().st_size

@@ -41,7 +41,10 @@ def what_changed(old: Record | None, new: Record) -> str:
         return "first run"
     # A run of fewer targets has used fewer files and libraries, which is no change in them.
     shared = {part: {k: v for k, v in old[part].items() if k in new[part]} for part in ("code", "libraries")}
-    return "; ".join(causes(old | shared, new | {p: {k: new[p][k] for k in shared[p]} for p in shared}, CAUSES)) or "nothing"
+    return (
+        "; ".join(causes(old | shared, new | {p: {k: new[p][k] for k in shared[p]} for p in shared}, CAUSES))
+        or "nothing"
+    )
 
 
 def prune(study: Path, keep: int) -> int:

@@ -18,6 +18,7 @@ class Job:
     output: SimpleNamespace  # scratch paths; the files reach results/ once the script has succeeded
     settings: Study  # holds only the keys that the rule declares, so that no other can shape a result
     threads: int
+    cores: int  # granted to the whole run; 0 unless the rule declares that it depends on them
 
 
 class Crash(Exception):
@@ -47,7 +48,9 @@ def perform(script: Path, job: Job, log: Path) -> list[str]:
             raise
         except Exception as error:
             traceback.print_exc()
-            raise Crash(f"{type(error).__name__}: {error}\nThis is unexpected; {log} has the details.") from None
+            raise Crash(
+                f"{type(error).__name__}: {error}\nThis is unexpected; {log} has the details."
+            ) from None
         finally:
             for warning in caught:
                 print(f"{warning.category.__name__}: {warning.message}")

@@ -42,7 +42,13 @@ class Runner:
             else:
                 inputs[path.as_posix()] = self.digest(path) if path.exists() else None
         outputs = [path.as_posix() for path in stage.outputs]
-        return {"settings": stage.settings, "inputs": inputs, "code": code, "libraries": libraries, "outputs": outputs}
+        return {
+            "settings": stage.settings,
+            "inputs": inputs,
+            "code": code,
+            "libraries": libraries,
+            "outputs": outputs,
+        }
 
     def staleness(self, stage: Stage, receipt: Record | None) -> str | None:
         """Why the stage's files on disk are not what its recipe would give, or None if they are."""
@@ -88,9 +94,17 @@ class Runner:
         settings = SimpleNamespace()
         for key in stage.settings.keys() - {"cores"}:
             *sections, name = key.split(".")
-            holder = reduce(lambda outer, inner: vars(outer).setdefault(inner, SimpleNamespace()), sections, settings)
+            holder = reduce(
+                lambda outer, inner: vars(outer).setdefault(inner, SimpleNamespace()), sections, settings
+            )
             setattr(holder, name, reduce(getattr, key.split("."), self.study))
-        return Job(SimpleNamespace(**stage.input), SimpleNamespace(**output), cast(Study, settings), threads)
+        return Job(
+            SimpleNamespace(**stage.input),
+            SimpleNamespace(**output),
+            cast(Study, settings),
+            threads,
+            stage.settings.get("cores", 0),
+        )
 
 
 def changed(old: Record, new: Record) -> str:

@@ -35,7 +35,9 @@ class Session:
         self.forced: Collection[str] = ()
         self.receipts = {stage.name: read_receipt(stage.name) for stage in stages}
         self.stale = {
-            stage.name: reason for stage in stages if (reason := runner.staleness(stage, self.receipts[stage.name]))
+            stage.name: reason
+            for stage in stages
+            if (reason := runner.staleness(stage, self.receipts[stage.name]))
         }
 
     def begin(self, cores: int, forced: Collection[str]) -> None:
@@ -111,7 +113,8 @@ class Session:
             "code": gathered("code"),
             "tables": self.tables,
             "stages": {
-                name: self._status(name, receipt) | {part: receipt[part] for part in ("key", "outputs", "warnings")}
+                name: self._status(name, receipt)
+                | {part: receipt[part] for part in ("key", "outputs", "warnings")}
                 for name, receipt in receipts.items()
             },
             "stale": [path for path, stage in made.items() if stage not in receipts and Path(path).exists()],
@@ -151,7 +154,9 @@ class Session:
 
 
 def _results(manifest: Record) -> dict[str, str]:
-    outputs = {path: digest for stage in manifest["stages"].values() for path, digest in stage["outputs"].items()}
+    outputs = {
+        path: digest for stage in manifest["stages"].values() for path, digest in stage["outputs"].items()
+    }
     outputs.pop(REPORT.as_posix(), None)
     return outputs
 
@@ -166,5 +171,7 @@ def _headline(current: Collection[str]) -> Record:
     if LOOK.as_posix() in current:
         headline["looks"] = looks_so_far()
     for row in rows("verdict"):
-        headline["verdict"] = {key: value if key == "verdict" else float(value) if value else None for key, value in row.items()}
+        headline["verdict"] = {
+            key: value if key == "verdict" else float(value) if value else None for key, value in row.items()
+        }
     return headline

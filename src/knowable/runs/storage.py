@@ -62,5 +62,7 @@ def lock_study(folder: Path = Path()) -> FileLock:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        raise StudyError(f"Another run is in progress in {folder.absolute()}. Let it end, or stop it.") from None
+        raise StudyError(
+            f"Another run is in progress in {folder.absolute()}. Let it end, or stop it."
+        ) from None
     return lock

@@ -14,7 +14,9 @@ def verify(study: Path) -> tuple[int, list[str]]:
         raise StudyError(f"There is no {study / MANIFEST}. Name a study folder, and run it first.")
     if not (manifest := read_manifest(study / MANIFEST)):
         return 0, [f"{MANIFEST.as_posix()} is damaged"]
-    outputs = {path: digest for stage in manifest["stages"].values() for path, digest in stage["outputs"].items()}
+    outputs = {
+        path: digest for stage in manifest["stages"].values() for path, digest in stage["outputs"].items()
+    }
     faults = [f"{path} is out of date" for path in manifest["stale"]]
     for path, digest in (outputs | manifest["inputs"]).items():
         if not (study / path).is_file():
@@ -22,5 +24,7 @@ def verify(study: Path) -> tuple[int, list[str]]:
         elif sha256(study / path) != digest:
             faults.append(f"{path} differs from the manifest")
     tables = (path.relative_to(study).as_posix() for path in sorted((study / RESULTS).glob("tables/*.csv")))
-    faults += [f"{path} is not in the manifest" for path in tables if path not in {*outputs, *manifest["stale"]}]
+    faults += [
+        f"{path} is not in the manifest" for path in tables if path not in {*outputs, *manifest["stale"]}
+    ]
     return len(outputs), faults

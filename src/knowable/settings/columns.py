@@ -42,7 +42,10 @@ def source_columns(features: Features, universe: Universe, label: Label | None) 
         want("text", step.within)
     want("date", universe.listed_from)
     for rule in (*universe.keep, *universe.drop):
-        want("text" if rule.values else "date" if isinstance(rule.bounds[0], dt.date) else "number", rule.column)
+        want(
+            "text" if rule.values else "date" if isinstance(rule.bounds[0], dt.date) else "number",
+            rule.column,
+        )
     return dict(sorted(kinds.items()))
 
 

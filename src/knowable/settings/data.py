@@ -8,7 +8,6 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from knowable.settings.base import Date, Section, number_if_plain, year_first_date
 
-
 SIMULATED = "results/simulated"
 
 

@@ -101,6 +101,15 @@ class Model(Candidate):
             distinct.setdefault(candidate.model_dump_json(exclude=candidate.idle), candidate)
         return list(distinct.values())
 
+    @property
+    def shapes(self) -> list[Candidate]:
+        """One model for each size of matrix that the study builds; the other settings cost no memory."""
+        shaping = {"estimator", "encoding", "reduce", "components", "resample"}
+        shapes = [
+            Candidate(**model.model_dump(include=shaping)) for model in (self.configured, *self.candidates)
+        ]
+        return [shape.model_copy(update={"max_iter": 5}) for shape in dict.fromkeys(shapes)]
+
 
 def _typed(key: str, values: list[Any]) -> list[Any]:
     if key not in Candidate.model_fields:

@@ -12,7 +12,8 @@ from knowable.settings.columns import Reading, first_date_needed, source_columns
 from knowable.settings.data import SIMULATED, Join, Panel, Simulate, Universe
 from knowable.settings.features import PAST_OPS, Features, Label
 from knowable.settings.federated import Federated
-from knowable.settings.model import Model, Resources
+from knowable.settings.model import Candidate, Model, Resources
+from knowable.settings.pipeline import Preparation
 
 
 class Study(Section):
@@ -54,6 +55,32 @@ class Study(Section):
             others=self.features.has_python,
             since=first_date_needed(self.features, self.universe) if self.panel.frequency else None,
             listed_from=self.universe.listed_from,
+        )
+
+    @property
+    def preparation(self) -> Preparation:
+        """For the configured model."""
+        return self._preparation([self.model.configured])
+
+    @property
+    def search_preparation(self) -> Preparation:
+        return self._preparation([self.model.configured, *self.model.candidates])
+
+    @property
+    def shape_preparation(self) -> Preparation:
+        return self._preparation(self.model.shapes)
+
+    def _preparation(self, models: list[Candidate]) -> Preparation:
+        encodings, screens = {m.encoding for m in models}, any(m.select == "screened" for m in models)
+        return Preparation(
+            self.features.numeric,
+            self.features.categorical,
+            self.transforms.winsor,
+            self.transforms.min_frequency,
+            self.seed,
+            smoothing=self.transforms.smoothing if "target" in encodings else None,
+            binning=self.binning if screens or "woe" in encodings else None,
+            screening=self.screening if screens else None,
         )
 
     def _naming_faults(self) -> Iterator[str]:

@@ -29,7 +29,9 @@ def simulate_loans(entities: int, signal: float, seed: int) -> pd.DataFrame:
             "age": age,
             "income": income.mask(rng.random(entities) < 0.06),
             "debt_to_income": np.exp(-1.4 + 0.45 * burden).round(3),
-            "bureau_score": np.where(rng.random(entities) < 0.05, NO_BUREAU_RECORD, 660 + 55 * bureau).astype(int),
+            "bureau_score": np.where(rng.random(entities) < 0.05, NO_BUREAU_RECORD, 660 + 55 * bureau).astype(
+                int
+            ),
             "enquiries": enquiries,
             "purpose": purpose,
             "housing": rng.choice(["rent", "mortgage", "own"], entities, p=[0.45, 0.4, 0.15]),

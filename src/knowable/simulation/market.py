@@ -47,12 +47,16 @@ def simulate_market(entities: int, signal: float, seed: int) -> tuple[pd.DataFra
     quarter = np.arange(shape[1])
     exists = (quarter >= first) & (quarter <= last) & (QUARTER_ENDS.dayofweek < 5)
     companies = _companies(rng, entities)
-    index = pd.MultiIndex.from_product([companies["order_book_id"], QUARTER_ENDS], names=["order_book_id", "date"])
+    index = pd.MultiIndex.from_product(
+        [companies["order_book_id"], QUARTER_ENDS], names=["order_book_id", "date"]
+    )
     valuations = pd.DataFrame({name: values.ravel() for name, values in columns.items()}, index)
     return valuations[exists.ravel()], companies
 
 
-def write_market(entities: int, signal: float, seed: int, valuations_file: Path, companies_file: Path) -> None:
+def write_market(
+    entities: int, signal: float, seed: int, valuations_file: Path, companies_file: Path
+) -> None:
     valuations, companies = simulate_market(entities, signal, seed)
     others = [f"factor_{number:02}" for number in range(COLUMNS - valuations.shape[1])]
     noise = np.random.default_rng(seed).standard_normal((len(valuations), len(others)), dtype=np.float32)
@@ -68,7 +72,9 @@ def write_market(entities: int, signal: float, seed: int, valuations_file: Path,
 def _persistent(rng: np.random.Generator, shape: tuple[int, ...]) -> np.ndarray:
     values = rng.standard_normal(shape)
     for step in range(1, shape[-1]):
-        values[..., step] = PERSISTENCE * values[..., step - 1] + np.sqrt(1 - PERSISTENCE**2) * values[..., step]
+        values[..., step] = (
+            PERSISTENCE * values[..., step - 1] + np.sqrt(1 - PERSISTENCE**2) * values[..., step]
+        )
     return values
 
 

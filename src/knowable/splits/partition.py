@@ -122,7 +122,9 @@ def _at_random(rows: pd.DataFrame, split: Split, seed: int) -> Partition:
 
 def _stratified_places(rows: pd.DataFrame, seed: int) -> NDArray[np.float64]:
     """Spreads each class evenly over (0, 1), in random order, with an entity's rows in one place."""
-    entities = rows.groupby("entity", sort=False)["label"].agg(["max", "size"]).sample(frac=1, random_state=seed)
+    entities = (
+        rows.groupby("entity", sort=False)["label"].agg(["max", "size"]).sample(frac=1, random_state=seed)
+    )
     sizes = entities.groupby("max")["size"]
     place = (sizes.cumsum() - entities["size"] / 2) / sizes.transform("sum")
     return rows["entity"].map(place).to_numpy()

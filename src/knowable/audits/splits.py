@@ -1,0 +1,96 @@
+"""Recounts of the splits from the row positions that estimators receive, without the purge's own code."""
+
+import numpy as np
+import pandas as pd
+
+from knowable.errors import Finding, StudyError
+from knowable.splits.partition import Partition
+from knowable.splits.purge import Fold
+
+
+def complete(rows: pd.DataFrame, partition: Partition) -> Partition:
+    """Only the rows that have every numeric feature."""
+    return partition.restricted(rows.select_dtypes("float").notna().all(axis=1).to_numpy())
+
+
+def audited(rows: pd.DataFrame, partition: Partition, audit_rows: str) -> Partition:
+    if audit_rows == "all":
+        return partition
+    partition = complete(rows, partition)
+    for fold in (partition.final, *partition.folds):
+        if len(fold.fit) < 2 or not len(fold.validation):
+            raise StudyError(
+                f"transforms.audit_rows is complete, but too few rows have every numeric feature to fit and "
+                f"validate at {fold.name!r}. Set it to all."
+            )
+    return partition
+
+
+def split_audit(rows: pd.DataFrame, partition: Partition, embargo_days: int) -> pd.DataFrame:
+    records = []
+    for sample, final in {"all": partition.final, "complete": complete(rows, partition).final}.items():
+        for part, positions in {"train": final.fit, "holdout": final.validation}.items():
+            held, is_train = rows.iloc[positions], part == "train"
+            records.append(
+                {
+                    "sample": sample,
+                    "part": part,
+                    "first_feature_date": held["feature_date"].min(),
+                    "last_feature_date": held["feature_date"].max(),
+                    "last_label_date": held["label_available_date"].max(),
+                    "rows": len(held),
+                    "purged": len(final.purged) * is_train,
+                    "illegal_labels": _illegal(rows, final, embargo_days)["illegal_labels"] * is_train,
+                    "positive_rate": held["label"].mean(),
+                }
+            )
+    return pd.DataFrame(records)
+
+
+def fold_audit(rows: pd.DataFrame, partition: Partition, embargo_days: int) -> pd.DataFrame:
+    records = []
+    for fold in partition.folds:
+        if not len(fold.fit):
+            raise Finding(f"The fold {fold.name!r} has no row to fit on.")
+        illegal = _illegal(rows, fold, embargo_days)
+        records.append(
+            {
+                "validation_date": fold.name,
+                "candidates": len(fold.fit) + len(fold.purged),
+                "purged": len(fold.purged),
+                "fit_rows": len(fold.fit),
+                "last_label_date": rows["label_available_date"].iloc[fold.fit].max(),
+                "illegal_labels": illegal["illegal_labels"],
+                "validation_rows": len(fold.validation),
+                "illegal_features": illegal["illegal_features"],
+                "validation_dates": rows["feature_date"].iloc[fold.validation].nunique(),
+            }
+        )
+    return pd.DataFrame(records)
+
+
+def _illegal(rows: pd.DataFrame, fold: Fold, embargo_days: int) -> dict[str, int]:
+    decision, fit = rows["feature_date"].iloc[fold.validation].min(), rows.iloc[fold.fit]
+    counts = {
+        "illegal_labels": int(
+            (fit["label_available_date"] >= decision - pd.Timedelta(days=embargo_days)).sum()
+        ),
+        "illegal_features": int((fit["feature_date"] >= decision).sum()),
+    }
+    if any(counts.values()):
+        raise Finding(
+            f"The fit for {fold.name} holds {counts['illegal_labels']:,} label(s) and "
+            f"{counts['illegal_features']:,} row(s) that were not knowable by then. The purge is broken."
+        )
+    return counts
+
+
+def class_weights(labels: pd.Series) -> pd.DataFrame:
+    counts = labels.value_counts().sort_index()
+    return pd.DataFrame(
+        {
+            "label": counts.index,
+            "rows": counts.to_numpy(),
+            "weight": len(labels) / (len(counts) * np.array(counts)),
+        }
+    )

@@ -1,0 +1,1 @@
+"""Look-ahead: in the code, found by replay, and in the files, found by its traces."""

@@ -1,0 +1,65 @@
+"""Refits the model on the replayed rows, and sees whether its predictions change."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from knowable.leaks.replay import KEYS, Comparison, compared
+from knowable.modelling.encoder import CannotFit
+from knowable.modelling.pipeline import fit_pipeline, probabilities
+from knowable.modelling.search import in_parallel
+from knowable.settings.model import Candidate
+from knowable.settings.pipeline import Preparation
+from knowable.splits.partition import Partition
+from knowable.splits.purge import Fold
+
+COLUMNS = ["decision_date", "subject", "rows_compared", "rows_changed", "status"]
+
+
+def model_comparisons(
+    rows: pd.DataFrame,
+    partition: Partition,
+    replayed: pd.DataFrame,
+    model: Candidate,
+    preparation: Preparation,
+    workers: int,
+) -> list[dict[str, Any]]:
+    def predicted(fit: pd.DataFrame, scored: pd.DataFrame) -> pd.Series:
+        index = pd.MultiIndex.from_frame(scored[KEYS])
+        if fit["label"].nunique() < 2:
+            return pd.Series(np.nan, index)
+        return pd.Series(
+            probabilities(fit_pipeline(fit.astype({"label": "int8"}), model, preparation), scored), index
+        )
+
+    def comparison(fold: Fold) -> Comparison:
+        then, fit = replayed[replayed["_decision_date"] == fold.decision_date], rows.iloc[fold.fit]
+        # The same rows as the real fit was handed, less any whose label the replay found unavailable.
+        refit = fit[KEYS].merge(then.dropna(subset="label"), on=KEYS)
+        try:
+            real = predicted(fit, rows[rows["feature_date"] == fold.decision_date])
+            again = predicted(refit, then[then["feature_date"] == fold.decision_date])
+        except CannotFit:
+            return Comparison(fold.name, "model", 0, 0, "untested")
+        found = compared(fold.name, "model", real, again.reindex(real.index))
+        return (
+            replace(found, cause="labels" if len(refit) < len(fit) else "features") if found.cause else found
+        )
+
+    return [asdict(found) for found in in_parallel(comparison, [*partition.folds, partition.final], workers)]
+
+
+def leak_audit(comparisons: list[dict[str, Any]]) -> pd.DataFrame:
+    return pd.DataFrame(comparisons)[COLUMNS].sort_values("decision_date", kind="stable")
+
+
+def findings(comparisons: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The first date at which each subject leaks or is random, and the subjects that no date could test."""
+    tested = {found["subject"] for found in comparisons if found["status"] != "untested"}
+    first: dict[str, dict[str, Any]] = {}
+    for found in comparisons:
+        if found["status"] in ("leak", "random") or found["subject"] not in tested:
+            first.setdefault(found["subject"], found)
+    return list(first.values())

@@ -1,0 +1,107 @@
+"""Traces of look-ahead that is already in a file, where no replay can see it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from knowable.panel.keys import STRIDE, Entities, day_numbers
+from knowable.panel.sources import ENTITY, SourceReader
+from knowable.settings.columns import source_columns
+from knowable.settings.features import Features, Label
+from knowable.settings.study import Study
+
+Check = dict[str, Any]  # check, subject, rows, and any further values for its message
+NEAR_LABEL_AUC = 0.9
+MIN_CATEGORY_ROWS = 20
+MIN_CLASS_ROWS = 10
+SURVIVOR_DAYS = 31  # an entity last seen this close to the end has not left
+
+
+def source_checks(reader: SourceReader, study: Study) -> list[Check]:
+    """Counts over the whole source, in one pass that keeps two numbers a row."""
+    panel, label, entities = reader.panel, study.label, Entities()
+    numeric = [name for name, kind in reader.panel_columns.items() if kind == "number"]
+    published = _published_later(reader, study.features, label)
+    total, unlisted, early, numbers, keys, contents = 0, 0, 0, np.zeros(0, int), [], []
+    for batch in reader.batches():
+        total += len(batch)
+        unlisted += int((~reader.is_listed(batch)).sum())
+        if published and label:
+            early += int((batch[label.known_from] > batch[panel.date]).sum())
+        if panel.entity:
+            ids = entities.numbers(batch[panel.entity])
+            numbers = np.pad(numbers, (0, len(entities.ids) - len(numbers))) + np.bincount(
+                ids, minlength=len(entities.ids)
+            )
+        if panel.entity and panel.date:
+            keys.append(ids * STRIDE + STRIDE // 2 + day_numbers(batch[panel.date]))
+            if numeric:
+                contents.append(
+                    pd.util.hash_pandas_object((batch[numeric] + 0.0).fillna(np.inf), index=False).to_numpy()
+                )
+    checks = (
+        [_check("before_listing", reader.reading.listed_from, unlisted)] if reader.reading.listed_from else []
+    )
+    if published and label:
+        checks.append(_check("published_later", label.column, early, known_from=label.known_from))
+    if keys:
+        checks += _history_checks(np.concatenate(keys), contents, panel.path)
+    used = source_columns(study.features, study.universe.model_copy(update={"listed_from": None}), None)
+    for join, table, columns in zip(reader.joins, reader.tables, reader.join_columns, strict=True):
+        matched = int(numbers[entities.ids.isin(table[ENTITY])].sum())
+        checks.append(_check("unmatched_rows", join.path, total - matched))
+        if panel.date and not join.known_from:
+            checks += [_check("static_attribute", name, matched) for name in columns if name in used]
+    return checks
+
+
+def _published_later(reader: SourceReader, features: Features, label: Label | None) -> bool:
+    """Does a feature use the label's column, whose values have a date of publication?"""
+    if not (label and label.kind == "top_quantile" and label.known_from in reader.panel_columns):
+        return False
+    return label.column in {*features.names, *(name for step in features.derived for name in step.of)}
+
+
+def _history_checks(keys: np.ndarray, contents: list[np.ndarray], path: str) -> Iterator[Check]:
+    order = np.argsort(keys)
+    entity, day = np.divmod(keys[order], STRIDE)
+    continues = entity[1:] == entity[:-1]
+    if not continues.any():
+        return
+    if contents:
+        content = np.concatenate(contents)[order]
+        yield _check("repeats_next_row", path, int((continues & (content[1:] == content[:-1])).sum()))
+    last_days, days = day[np.append(~continues, True)], np.unique(day)
+    # In a daily panel a suspension is no exit; in a coarser one, missing the last date is.
+    has_left = last_days < max(day.max() - SURVIVOR_DAYS, days[-2] + 1 if days[-1] - days[-2] > 7 else 0)
+    yield _check("survivors_only", path, 0 if has_left.any() else len(last_days))
+
+
+def near_label_checks(train: pd.DataFrame, features: Features) -> Iterator[Check]:
+    for name in features.names:
+        values, labels = train[name], train["label"]
+        if name in features.categorical:
+            # Rare categories are pooled, or a column of ids would predict its own labels.
+            groups = values.where(values.map(values.value_counts()) >= MIN_CATEGORY_ROWS)
+            values = labels.groupby([groups, values.isna()], dropna=False).transform("mean")
+        # A column that is filled in only after the outcome gives it away by being present.
+        aucs = [
+            _auc(values[values.notna()], labels[values.notna()]),
+            _auc(values.isna().astype(float), labels),
+        ]
+        auc = max(aucs, key=lambda auc: abs(auc - 0.5))
+        if abs(auc - 0.5) > NEAR_LABEL_AUC - 0.5:
+            yield _check("near_label", name, len(train), auc=auc)
+
+
+def _auc(values: pd.Series, labels: pd.Series) -> float:
+    positives = int(labels.sum())
+    if min(positives, len(labels) - positives) < MIN_CLASS_ROWS:
+        return 0.5
+    return float((values.rank()[labels == 1].mean() - (positives + 1) / 2) / (len(labels) - positives))
+
+
+def _check(check: str, subject: str | None, rows: int, **details: Any) -> Check:
+    return {"check": check, "subject": subject, "rows": rows, **details}

@@ -1,0 +1,73 @@
+"""How many fits may run at once."""
+
+import os
+import tracemalloc
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+import psutil
+
+from knowable.errors import StudyWarning
+from knowable.modelling.encoder import CannotFit
+from knowable.modelling.search import validate
+from knowable.settings.model import Candidate, Resources
+from knowable.settings.pipeline import Preparation
+from knowable.splits.purge import Fold
+
+MB = 1e6
+CGROUP_LIMITS = [Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes")]
+
+
+@dataclass(frozen=True)
+class Plan:
+    fit_peak_mb: float
+    budget_mb: float
+    workers: int
+
+    def table(self, candidates: int, folds: int) -> pd.DataFrame:
+        """Tasks hold no rows until a worker takes them, so no more are dispatched than there are workers."""
+        items = vars(self) | {"pre_dispatch": self.workers, "fits": candidates * folds}
+        return pd.DataFrame({"item": list(items), "value": pd.Series(items.values(), dtype=object)})
+
+
+def plan(fit_peak_mb: float, resources: Resources, cores: int) -> Plan:
+    """
+    >>> plan(1800, Resources(memory_gb=12), cores=16)
+    Plan(fit_peak_mb=1800, budget_mb=9000.0, workers=4)
+    """
+    budget_mb = (resources.memory_gb * 1000 if resources.memory_gb else granted_mb()) * (
+        1 - resources.reserve_share
+    )
+    if fit_peak_mb > budget_mb:
+        message = (
+            "One fit needs more memory than resources allows. Fits run one at a time, and may still run out."
+        )
+        warnings.warn(message, StudyWarning, stacklevel=2)
+    # One fit's worth is left as headroom.
+    return Plan(fit_peak_mb, budget_mb, max(1, min(cores, int(budget_mb // fit_peak_mb) - 1)))
+
+
+def granted_mb() -> float:
+    """The least of the machine's memory, its container's and its Slurm job's."""
+    limits = [psutil.virtual_memory().total]
+    limits += [
+        int(text) for path in CGROUP_LIMITS if path.exists() and (text := path.read_text().strip()).isdigit()
+    ]
+    if slurm_mib := int(os.environ.get("SLURM_MEM_PER_NODE", 0)):
+        limits.append(slurm_mib * 2**20)
+    return min(limits) / MB
+
+
+def fit_peak_mb(rows: pd.DataFrame, fold: Fold, model: Candidate, preparation: Preparation) -> float:
+    """The most that Python and numpy allocate at once for one fit and its validation."""
+    tracemalloc.start()
+    try:
+        # The search says why a model cannot be fitted, and whether that matters.
+        with suppress(CannotFit):
+            next(validate(rows, fold, [model], preparation))
+        return tracemalloc.get_traced_memory()[1] / MB
+    finally:
+        tracemalloc.stop()

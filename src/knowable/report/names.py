@@ -1,0 +1,13 @@
+"""File names for figures that carry a feature's name."""
+
+import re
+
+
+def bin_figure_names(features: list[str]) -> list[str]:
+    """Numbered, since two names may differ only in what a file system ignores.
+
+    >>> bin_figure_names(["a/b", "市盈率"])
+    ['bins_1_a_b', 'bins_2_市盈率']
+    """
+    slugs = (re.sub(r"\W+", "_", feature)[:40] for feature in features)
+    return [f"bins_{number}_{slug}" for number, slug in enumerate(slugs, 1)]

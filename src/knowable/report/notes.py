@@ -1,0 +1,2 @@
+def annotate(page, manifest, last):
+    pass

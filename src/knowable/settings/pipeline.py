@@ -1,0 +1,19 @@
+"""What a pipeline depends on, beside the model's own settings."""
+
+from dataclasses import dataclass
+
+from knowable.settings.analysis import Binning, Screening
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """A setting that none of the models in question uses is None, so that changing it refits nothing."""
+
+    numeric: list[str]
+    categorical: list[str]
+    winsor: tuple[float, float]
+    min_frequency: int
+    seed: int
+    smoothing: float | None = None
+    binning: Binning | None = None
+    screening: Screening | None = None

@@ -1,0 +1,33 @@
+comma: ", "
+space: " "
+and_more: "{listed} and {count} more"
+missing: missing
+holdout_scores: "Holdout: ROC AUC {roc_auc:.4f}, PR-AUC {pr_auc:.4f}, at a base rate of {base_rate:.4f}."
+looks: "Looks at this holdout so far: {looks}."
+verdict:
+  signal: "Verdict: signal. Refitted date by date, the model's AUC averages {roc_auc:.3f}, and its 95% interval over {blocks:.0f} blocks of dates, {low:.3f} to {high:.3f}, lies above chance."
+  no_evidence: "Verdict: no evidence of a signal. Refitted date by date, the model's AUC averages {roc_auc:.3f}, and its 95% interval over {blocks:.0f} blocks of dates, {low:.3f} to {high:.3f}, does not lie above chance (0.5)."
+  too_few_dates: "Verdict: too few dates to tell skill from luck. The scored dates make {blocks:.0f} block(s) as long as the horizon, and it takes three."
+  signal_undated: "Verdict: signal, on rows split at random. The holdout's AUC is {roc_auc:.3f}, and its 95% interval, {low:.3f} to {high:.3f}, lies above chance. Without dates, nothing shows that it lasts."
+  no_evidence_undated: "Verdict: no evidence of a signal, on rows split at random. The holdout's AUC is {roc_auc:.3f}, and its 95% interval, {low:.3f} to {high:.3f}, does not lie above chance (0.5)."
+check:
+  none: None found.
+  before_listing: "{rows:,} rows are dated before their {subject}, and were dropped. Their values can only have been filled in from later ones: ask the vendor whether other gaps were too."
+  repeats_next_row: "{rows:,} rows of {subject} equal their entity's next row in every numeric column used. Either trading was suspended, or gaps were filled backwards. Look at a few; set universe.listed_from, or blank the copies."
+  static_attribute: "{subject} comes from an undated join, so {rows:,} rows may carry today's value in place of their own date's. If it can change, join its history with known_from."
+  survivors_only: "None of the {rows:,} entities in {subject} ever leaves. If some were delisted or closed, the file holds the survivors only and flatters every score: export it again with them."
+  near_label: "{subject} alone has an AUC of {auc:.3f} on the {rows:,} training rows. It was probably recorded after the outcome: remove it, unless it was surely known on the row's date."
+  published_later: "{subject} feeds a feature, but in {rows:,} rows its {known_from} is later than the row's date. Take that feature from a join with known_from."
+  unmatched_rows: "{rows:,} rows have no match in {subject}, so their joined columns are missing. Check that the file covers delisted entities too."
+leaks_stop: "The replay found a leak."
+leaks_advice: "results/tables/leak_audit.csv has every date. To go on regardless, set leaks: warn."
+finding:
+  leak: "{subject} has seen the future: {rows_changed:,} of its {rows_compared:,} values change when the data stop at {decision_date}. For {entity} on {date} it is {real}, but {replayed} from what was known then."
+  later_row: "Likely cause: it takes a later row's value, as a negative shift, a backward fill or a centred window does."
+  later_window: "Likely cause: a window or a statistic that reaches past the row's date, as a centred window does."
+  whole_sample: "Likely cause: a statistic over all dates, such as a whole-sample z-score or a mean by category."
+  labels: "Likely cause: the fit holds labels that were not yet available."
+  features: "Likely cause: it is fitted on a leaking feature."
+  mend: "Mend {function}."
+  random: "{subject} differs between two runs on the same data. It is random, so the replay cannot test it: seed it by entity and date."
+  untested: "{subject} had no rows to compare on any decision date, so it is untested."

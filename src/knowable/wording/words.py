@@ -1,0 +1,50 @@
+"""Sentences by key, from the YAML file of a language."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+class Wording:
+    def __init__(self, language: str) -> None:
+        self.language = language
+
+    @cached_property
+    def phrases(self) -> dict[str, Any]:
+        return yaml.load(Path(__file__).with_name(f"{self.language}.yaml").read_bytes(), LOADER)
+
+    def __call__(self, key: str, /, **values: Any) -> str:
+        """A dotted key reaches into a group of phrases."""
+        group, _, name = key.rpartition(".")
+        return (self.phrases[group] if group else self.phrases)[name].format(**values)
+
+    def get(self, group: str, name: object) -> str:
+        """A term's translation, or else the term itself."""
+        return self.phrases[group].get(name, str(name))
+
+    def names(self, names: list[Any], limit: int = 5) -> str:
+        listed = self("comma").join(map(str, names[:limit]))
+        return self("and_more", listed=listed, count=len(names) - limit) if len(names) > limit else listed
+
+    def verdict(self, row: dict[str, Any]) -> str:
+        is_undated = row["blocks"] is None or row["blocks"] != row["blocks"]
+        return self(f"verdict.{row['verdict']}{'_undated' * is_undated}", **row)
+
+    def check(self, check: dict[str, Any]) -> str:
+        return self(f"check.{check['check']}", **check) if check["rows"] else self("check.none")
+
+    def finding(self, found: dict[str, Any]) -> str:
+        if found["status"] != "leak":
+            return self(f"finding.{found['status']}", **found)
+        example = {
+            key: self("missing") if value is None else value for key, value in found["example"].items()
+        }
+        example |= {key: f"{value:.10g}" for key, value in example.items() if isinstance(value, float)}
+        mend = [self("finding.mend", **found)] if "function" in found else []
+        return self("space").join(
+            [self("finding.leak", **found, **example), self(f"finding.{found['cause']}"), *mend]
+        )

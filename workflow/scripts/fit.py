@@ -1,0 +1,15 @@
+from knowable.artifacts import read_json, read_rows, write_frame
+from knowable.modelling.pipeline import fit_pipeline, probabilities
+from knowable.modelling.saving import save_pipeline
+from knowable.modelling.search import predictions
+from knowable.runs.job import Job
+from knowable.settings.model import Candidate
+
+
+def main(job: Job) -> None:
+    rows, partition = read_rows(job.input)
+    model = Candidate(**read_json(job.input.choice)["model"])
+    pipeline = fit_pipeline(rows.iloc[partition.train], model, job.settings.search_preparation)
+    save_pipeline(pipeline, job.output.pipeline)
+    probability = probabilities(pipeline, rows.iloc[partition.holdout])
+    write_frame(predictions(rows, partition.holdout, probability), job.output.predictions)

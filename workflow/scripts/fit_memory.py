@@ -1,0 +1,12 @@
+from knowable.artifacts import read_rows, write_json
+from knowable.modelling.resources import fit_peak_mb
+from knowable.runs.job import Job
+
+
+def main(job: Job) -> None:
+    rows, partition = read_rows(job.input)
+    peaks = [
+        fit_peak_mb(rows, partition.final, model, job.settings.shape_preparation)
+        for model in job.settings.model.shapes
+    ]
+    write_json(max(peaks), job.output.peak)

@@ -1,0 +1,10 @@
+from knowable.artifacts import read_frame, write_json, write_table
+from knowable.modelling.holdout import cheapest_threshold, holdout_scores, look
+from knowable.runs.job import Job
+
+
+def main(job: Job) -> None:
+    validation, holdout = read_frame(job.input.validation), read_frame(job.input.predictions)
+    threshold = cheapest_threshold(validation["label"], validation["probability"], job.settings.model.costs)
+    write_table(holdout_scores(holdout, threshold), job.output.table)
+    write_json(look(holdout, vars(job.settings.label)), job.output.look)

@@ -1,0 +1,18 @@
+import warnings
+
+from knowable.artifacts import read_json, write_json
+from knowable.errors import Finding, StudyWarning
+from knowable.runs.job import Job
+from knowable.wording.words import Wording
+
+
+def main(job: Job) -> None:
+    findings, words = read_json(job.input.findings), Wording("en")
+    leaks = [words.finding(found) for found in findings if found["status"] == "leak"]
+    if leaks and job.settings.leaks == "fail":
+        raise Finding(
+            "\n".join([words("leaks_stop"), *(f"- {leak}" for leak in leaks), words("leaks_advice")])
+        )
+    for found in findings:
+        warnings.warn(words.finding(found), StudyWarning, stacklevel=1)
+    write_json(findings, job.output.passed)

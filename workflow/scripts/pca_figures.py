@@ -1,0 +1,13 @@
+from knowable.figures.canvas import save
+from knowable.figures.components import biplot, scree
+
+from knowable.artifacts import read_frame, read_table
+from knowable.runs.job import Job
+from knowable.wording.words import Wording
+
+
+def main(job: Job) -> None:
+    words = Wording(job.settings.language)
+    loadings, variance = read_table(job.input.loadings, ["feature"]), read_table(job.input.variance)
+    save(biplot(read_frame(job.input.scores), loadings, variance, words), job.output.biplot)
+    save(scree(variance, job.settings.transforms.pca_variance, words), job.output.scree)

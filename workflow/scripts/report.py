@@ -1,0 +1,9 @@
+from knowable.report.page import render_page
+
+from knowable.artifacts import read_json, write_text
+from knowable.runs.job import Job
+
+
+def main(job: Job) -> None:
+    facts = {path.stem: read_json(path) for path in job.input.facts}
+    write_text(render_page(job.settings, job.input.tables, job.input.figures, facts), job.output.page)

@@ -1,0 +1,13 @@
+from knowable.artifacts import read_rows, write_table
+from knowable.audits.scaling import scaling_audit
+from knowable.audits.splits import audited
+from knowable.runs.job import Job
+
+
+def main(job: Job) -> None:
+    rows, partition = read_rows(job.input)
+    partition = audited(rows, partition, job.settings.transforms.audit_rows)
+    values, winsor = rows[job.settings.features.numeric], job.settings.transforms.winsor
+    write_table(
+        scaling_audit(values.iloc[partition.train], values.iloc[partition.holdout], winsor), job.output.table
+    )

@@ -1,0 +1,14 @@
+from knowable.artifacts import read_frame, read_json, write_table
+from knowable.modelling.resources import plan
+from knowable.modelling.verdict import walk_forward
+from knowable.runs.job import Job
+
+
+def main(job: Job) -> None:
+    study = job.settings
+    workers = plan(read_json(job.input.advice), study.resources, job.threads).workers
+    rows, split = read_frame(job.input.rows), study.split
+    table = walk_forward(
+        rows, study.model.configured, study.preparation, split.window_months, split.embargo_days, workers
+    )
+    write_table(table, job.output.table)

@@ -1,0 +1,16 @@
+from knowable.artifacts import read_rows, write_table, write_text
+from knowable.binning.binner import Binner
+from knowable.binning.sql import bins_query
+from knowable.binning.tables import woe_bins
+from knowable.runs.job import Job
+
+
+def main(job: Job) -> None:
+    rows, partition = read_rows(job.input)
+    train = rows.iloc[partition.train]
+    binner = Binner(**job.settings.binning.model_dump()).fit(
+        train[job.settings.features.names], train["label"]
+    )
+    write_table(woe_bins(binner), job.output.table)
+    write_text(binner.to_json(), job.output.bins)
+    write_text(bins_query(binner), job.output.sql)

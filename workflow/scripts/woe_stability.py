@@ -1,0 +1,11 @@
+from knowable.artifacts import read_rows, write_frame, write_table
+from knowable.binning.binner import Binner
+from knowable.binning.tables import bins_by_part, woe_stability
+from knowable.runs.job import Job
+
+
+def main(job: Job) -> None:
+    rows, partition = read_rows(job.input)
+    binner = Binner.from_json(job.input.bins.read_text(encoding="utf-8"))
+    write_table(woe_stability(rows, partition, binner), job.output.table)
+    write_frame(bins_by_part(rows, partition, binner), job.output.parts)
