@@ -1,0 +1,112 @@
+"""Takes a party as far as its inbox allows."""
+
+import secrets
+from pathlib import Path
+
+import pandas as pd
+
+from knowable.errors import StudyError
+from knowable.federated.contents import Content, Selection, Sums
+from knowable.federated.feature_holder import FeatureHolder
+from knowable.federated.folders import AFRESH, INBOX, OUTBOX, message_file
+from knowable.federated.inbox import Arrival, next_arrival, refusing
+from knowable.federated.label_holder import LabelHolder
+from knowable.federated.ledger import Ledger, publish
+from knowable.federated.messages import digest, encode, fingerprint
+from knowable.federated.rows import data_digest
+from knowable.federated.work import Work
+from knowable.runs.storage import Record
+from knowable.settings.study import Study
+
+PARTIES = {"features": FeatureHolder, "labels": LabelHolder}
+# The settings that a message, once sent, commits its sender to.
+PINNED = ("role", "alignment", "key_bits", "min_bin_rows", "pearson")
+IDLE = {"features": "reply", "labels": "share_names"}
+
+
+def advance(study: Study, rows: pd.DataFrame, folder: Path, work: Work) -> list[str]:
+    """`rows` are the labelled rows, or the feature rows. Returns lines that end with what to do next."""
+    return Exchange(study, rows, folder, work).advance()
+
+
+class Exchange:
+    def __init__(self, study: Study, rows: pd.DataFrame, folder: Path, work: Work) -> None:
+        assert study.federated
+        self.study, self.settings, self.ledger = study, study.federated, Ledger(folder)
+        self.party = PARTIES[self.settings.role](study, rows, self.ledger, work)
+        self.pins = {
+            "settings": {key: getattr(self.settings, key) for key in PINNED},
+            "data": data_digest(self.party.rows, study),
+        }
+
+    def advance(self) -> list[str]:
+        self._refuse_changes()
+        if arrival := next_arrival(self.ledger, self.party.receives, self.settings.peer):
+            with refusing(arrival.path):
+                self._commit(arrival, self.party.answer(arrival.message.content))
+        if content := self.party.volunteer():
+            self._commit(None, content)
+        return [*self._notes(), *self.party.conclude(), *self._next()]
+
+    def _commit(self, arrival: Arrival | None, answer: Content | None) -> None:
+        ledger = self.ledger
+        facts: Record = {} if ledger.step else self.pins | {"exchange": secrets.token_hex(16)}
+        messages = []
+        if arrival:
+            facts |= {"exchange": arrival.message.exchange, "peer": arrival.message.sender}
+            messages.append(arrival.data)
+        if answer:
+            chain = [None, *ledger.digests, *map(digest, messages)]
+            messages.append(encode(answer, (ledger.state | facts)["exchange"], chain[-1], ledger.identity))
+        ledger.commit(messages, **facts)
+
+    def _refuse_changes(self) -> None:
+        state, is_open = self.ledger.state, self.ledger.step < Sums.step
+        if not self.ledger.step:
+            return
+        for key, began in (state["settings"] | {"peer": state["peer"]}).items():
+            now = getattr(self.settings, key)
+            if None not in (began, now) and now != began and (is_open or key == "role"):
+                raise StudyError(
+                    f"federated.{key} is {str(now).lower()}, and was {str(began).lower()} when this exchange "
+                    f"began. Set it back to go on. {AFRESH}"
+                )
+        if is_open and self.pins["data"] != state["data"]:
+            raise StudyError(
+                f"The rows, features or labels from {self.study.panel.path} have changed since this exchange "
+                f"began. Put the data and the config back to go on. {AFRESH}"
+            )
+
+    def _notes(self) -> list[str]:
+        state, settings, other = self.ledger.state, self.settings, self.party.other
+        lines = [f"This party's fingerprint: {fingerprint(self.ledger.identity.public_key())}"]
+        if state["peer"] and state["peer"] != settings.peer:
+            lines.append(
+                f"The {other}'s fingerprint: {state['peer']}. Confirm it by another channel, and set "
+                "federated.peer to it."
+            )
+        idle = IDLE[settings.role]
+        if getattr(settings, idle) != type(settings).model_fields[idle].default:
+            lines.append(f"federated.{idle} is the {other}'s to set, and has no effect here.")
+        if self.ledger.step and any(state[part] != pinned for part, pinned in self.pins.items()):
+            lines.append(f"The data or settings have changed since; the results are the exchange's. {AFRESH}")
+        return lines
+
+    def _next(self) -> list[str]:
+        """Also puts this party's last message in the outbox, for as long as it is unanswered."""
+        ledger, other = self.ledger, self.party.other
+        lines = []
+        if ledger.step and ledger.step not in self.party.receives:
+            path = ledger.folder / OUTBOX / message_file(ledger.state["exchange"], ledger.step)
+            publish(path, ledger.message(ledger.step))
+            lines.append(f"Send {path.absolute()} to the {other}.")
+        inbox = (ledger.folder / INBOX).absolute()
+        if ledger.step < Sums.step:
+            lines.append(
+                f"Wait for message {ledger.step + 1} from the {other}, put it in {inbox}, and run again."
+            )
+        elif ledger.step + 1 == Selection.step and Selection.step in self.party.receives:
+            lines.append(f"That completes the exchange. If the {other} sends a message 6, put it in {inbox}.")
+        else:
+            lines.append("The exchange is complete.")
+        return lines

@@ -1,0 +1,37 @@
+"""Where a party keeps an exchange. The Snakefile loads this, so it imports nothing heavy."""
+
+from pathlib import Path
+
+from knowable.runs.storage import read_record
+
+INBOX, OUTBOX, PRIVATE = Path("inbox"), Path("outbox"), Path("private")
+EXCHANGE = PRIVATE / "exchange"
+COUNTS = EXCHANGE / "counts.json"  # all that the label holder's tables are made from
+SUFFIX = ".knowable"
+MAGIC = b"knowable message "
+AFRESH = (
+    f"To start afresh, both parties delete {EXCHANGE.as_posix()}/ and empty {INBOX}/ and {OUTBOX}/, "
+    "and run again."
+)
+
+
+def message_file(exchange: str, step: int) -> str:
+    return f"message-{step}-{exchange[:8]}{SUFFIX}"
+
+
+def messages_in(folder: Path) -> list[Path]:
+    """The files that claim to be messages, by their name or their first bytes."""
+    files = [path for path in sorted(folder.glob("*")) if path.is_file() and not path.name.startswith(".")]
+    return [path for path in files if path.suffix == SUFFIX or _begins(path, MAGIC)]
+
+
+def expects_counts(folder: Path = Path()) -> bool:
+    """Whether the label holder has message 5, handled or waiting."""
+    ledger = read_record(folder / EXCHANGE / "ledger.json") or {}
+    is_handled = len(ledger.get("value", {}).get("digests", [])) >= 5
+    return is_handled or any(_begins(path, MAGIC + b"5,") for path in messages_in(folder / INBOX))
+
+
+def _begins(path: Path, opening: bytes) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(opening)) == opening

@@ -1,0 +1,74 @@
+"""Which file in the inbox, if any, is the message that is due."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from knowable.errors import StudyError
+from knowable.federated.folders import AFRESH, INBOX, messages_in
+from knowable.federated.ledger import Ledger
+from knowable.federated.messages import Message, decode, digest, fingerprint
+from knowable.federated.refusal import Refusal, require
+
+
+@dataclass(frozen=True)
+class Arrival:
+    path: Path
+    data: bytes
+    message: Message
+
+
+@contextmanager
+def refusing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise StudyError(
+            f"{INBOX}/{path.name} is refused, as {refusal}. Nothing was sent. Remove the file, and the "
+            f"exchange goes on once the right one arrives. {AFRESH}"
+        ) from None
+
+
+def next_arrival(ledger: Ledger, receives: range, peer: str | None) -> Arrival | None:
+    """Every file is checked before any is answered. Copies of those already handled are passed over."""
+    found = None
+    for path in messages_in(ledger.folder / INBOX):
+        data = path.read_bytes()
+        if digest(data) in ledger.digests or (found and data == found.data):
+            continue
+        with refusing(path):
+            message = decode(data)
+            _check_origin(message, ledger, peer)
+            _check_place(message, ledger, receives)
+            if found:
+                raise Refusal(f"{found.path.name} is another message {message.content.step}, and one is due")
+        found = Arrival(path, data, message)
+    return found
+
+
+def _check_origin(message: Message, ledger: Ledger, peer: str | None) -> None:
+    if exchange := ledger.state["exchange"]:
+        require(
+            message.exchange == exchange,
+            f"it belongs to another exchange, {message.exchange[:8]}, and this one is {exchange[:8]}",
+        )
+    else:
+        require(not ledger.has_joined(message.exchange), "it belongs to an earlier exchange of this folder")
+    require(message.sender != fingerprint(ledger.identity.public_key()), "it is signed by this party itself")
+    expected = ledger.state["peer"] or peer
+    require(
+        expected in (None, message.sender),
+        f"it is signed by {message.sender}, and the other party's fingerprint is {expected}",
+    )
+
+
+def _check_place(message: Message, ledger: Ledger, receives: range) -> None:
+    step, due = message.content.step, ledger.step + 1
+    require(step in receives, f"message {step} is for a party with the other federated.role")
+    require(step >= due, f"it differs from the message {step} already handled, and a step is answered once")
+    require(step == due, f"it is out of order: it is message {step}, and the exchange is at message {due}")
+    require(
+        message.previous == (ledger.digests[-1] if ledger.step else None),
+        f"it answers a message {step - 1} other than the one that this party sent",
+    )

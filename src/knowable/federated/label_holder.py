@@ -1,0 +1,182 @@
+"""The label holder's side: it sends messages 2 and 4, and 6 if it chooses to."""
+
+import secrets
+from dataclasses import astuple
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from knowable.binning.woe import woe_and_iv
+from knowable.errors import StudyError
+from knowable.federated import modulus
+from knowable.federated.bins import binned
+from knowable.federated.contents import (
+    Blinded,
+    Content,
+    Encrypted,
+    Keyed,
+    Offer,
+    Selection,
+    Sums,
+    require_count,
+)
+from knowable.federated.counts import Counted, Counts
+from knowable.federated.decrypting import class_counts, correlations
+from knowable.federated.encoding import class_slots, product_slots, standardised
+from knowable.federated.folders import AFRESH, COUNTS
+from knowable.federated.ledger import publish
+from knowable.federated.messages import decode
+from knowable.federated.paillier import PrivateKey
+from knowable.federated.party import Party
+from knowable.federated.refusal import require
+from knowable.federated.rows import LEAST_SHARED, ids_of
+
+
+class LabelHolder(Party):
+    receives = range(1, 6, 2)
+    other = "feature holder"
+
+    def answer(self, content: Content) -> Content | None:
+        match content:
+            case Offer():
+                return self._blinded(content)
+            case Keyed():
+                return self._encrypted(content)
+            case Sums():
+                self.ledger.keep("decrypted", self._counts(content).model_dump(mode="json"))
+        return None
+
+    def volunteer(self) -> Selection | None:
+        if self.ledger.step != Sums.step or self.settings.reply == "none":
+            return None
+        offered = [feature for feature in self._decrypted.features if feature.party == "peer"]
+        least = self.study.screening.min_iv
+        passing = [f.layout.name for f in offered if woe_and_iv(f.negatives, f.positives)[1].sum() > least]
+        return Selection(features=passing)
+
+    def conclude(self) -> list[str]:
+        if not self.ledger.step:
+            return []
+        lines = []
+        if self.study.panel.date and not self._offer.dated:
+            lines.append("The feature holder's rows have no dates: its values may be later than the labels.")
+        if self.settings.pearson and not self._offer.pearson:
+            lines.append("The feature holder did not agree to pearson, so there are no correlations.")
+        if self.ledger.step >= Sums.step:
+            counts = self._decrypted
+            publish(self.ledger.folder / COUNTS, counts.model_dump_json().encode())
+            lines.append(
+                f"{counts.rows:,} rows are shared. Their IVs are in results/tables/federated_iv.csv."
+            )
+        return lines
+
+    @cached_property
+    def _offer(self) -> Offer:
+        offer = decode(self.ledger.message(Offer.step)).content
+        assert isinstance(offer, Offer)
+        return offer
+
+    @property
+    def _decrypted(self) -> Counts:
+        return Counts.model_validate(self.ledger.recall("decrypted"))
+
+    @property
+    def _key_name(self) -> str:
+        return f"key-paillier-{self.settings.key_bits}"
+
+    def _blinded(self, offer: Offer) -> Blinded:
+        if offer.alignment != self.settings.alignment:
+            raise StudyError(
+                f"federated.alignment is {self.settings.alignment}, and the feature holder's is "
+                f"{offer.alignment}. Set it to {offer.alignment}, and run again."
+            )
+        if offer.dated and not self.study.panel.date:
+            raise StudyError(
+                "The feature holder's rows match on id and date. Set panel.date and run again, or have it "
+                "start afresh with one undated row for each id."
+            )
+        require(len(set(offer.tags)) == len(offer.tags), "it repeats an id")
+        ids = ids_of(self.rows, self.study, offer.dated)
+        if min(len(ids), len(offer.tags)) < _least_shared(offer):
+            raise StudyError(
+                f"An exchange needs {_least_shared(offer):,} shared rows, and this party has {len(ids):,} to "
+                f"take part and the feature holder {len(offer.tags):,}. Nothing was sent."
+            )
+        order = secrets.SystemRandom().sample(range(len(ids)), len(ids))
+        blinded, secret = self.alignment.blind(offer.key, [ids[row] for row in order])
+        self.ledger.keep("blinding", {"order": order, "secret": secret})
+        return Blinded(ids=blinded)
+
+    def _encrypted(self, keyed: Keyed) -> Encrypted:
+        matches = self._matches(keyed)
+        shared = self.rows.iloc[list(matches.values())]
+        self._refuse_too_little(shared)
+        self.ledger.keep("shared", list(matches.values()))
+        bits = self.settings.key_bits
+        key = PrivateKey(*self.ledger.key(self._key_name, lambda: list(astuple(PrivateKey.generate(bits)))))
+
+        slots = class_slots(len(shared))
+        plaintexts = [slots.pack([label, 1 - label]) for label in shared["label"].tolist()]
+        labels = self.work.map("Encrypting labels", key.encrypt, plaintexts)
+
+        columns, slots, values = self._to_correlate(shared), product_slots(len(shared)), []
+        for run in slots.runs(columns.shape[1], key.public):
+            plaintexts = [slots.pack(row.tolist()) for row in columns.iloc[:, run].to_numpy()]
+            values += self.work.map("Encrypting features", key.encrypt, plaintexts)
+        return Encrypted(
+            columns=columns.shape[1],
+            matches=list(matches),
+            key=modulus.with_proof(key.p, key.q),
+            labels=labels,
+            values=values,
+        )
+
+    def _matches(self, keyed: Keyed) -> dict[int, int]:
+        """From the position of each shared id in the offer to its row here, in the offer's order."""
+        offer, blinding = self._offer, self.ledger.recall("blinding")
+        ids, order = ids_of(self.rows, self.study, offer.dated), blinding["order"]
+        require_count(keyed.ids, len(order), "ids")
+        tags = self.alignment.unblind(offer.key, [ids[row] for row in order], keyed.ids, blinding["secret"])
+        rows = dict(zip(tags, order, strict=True))
+        return {position: rows[tag] for position, tag in enumerate(offer.tags) if tag in rows}
+
+    def _refuse_too_little(self, shared: pd.DataFrame) -> None:
+        if len(shared) < (least := _least_shared(self._offer)):
+            raise StudyError(
+                f"Only {len(shared):,} rows are shared, and an exchange needs {least:,}. No label was sent. "
+                "Check that both parties write their ids alike, leading zeros and case included, and their "
+                f"dates. {AFRESH}"
+            )
+        if shared["label"].nunique() < 2:
+            raise StudyError(
+                f"All {len(shared):,} shared rows have one label, and WOE needs both. No label was sent. "
+                f"{AFRESH}"
+            )
+
+    def _to_correlate(self, shared: pd.DataFrame) -> pd.DataFrame:
+        is_agreed = self.settings.pearson and self._offer.pearson
+        return standardised(shared[self.study.features.numeric if is_agreed else []])
+
+    def _counts(self, sums: Sums) -> Counts:
+        shared = self.rows.iloc[self.ledger.recall("shared")]
+        key = PrivateKey(*self.ledger.recall(self._key_name))
+        is_positive = shared["label"].to_numpy() == 1
+        features = class_counts(sums, key, len(shared), int(is_positive.sum()))
+        for name in self.study.features.names:
+            own = binned(shared[name], name, self.settings, self.study.binning.special)
+            negatives, positives = (
+                np.bincount(own.codes[rows], minlength=own.layout.bins).tolist()
+                for rows in (~is_positive, is_positive)
+            )
+            features.append(
+                Counted(
+                    party="own", layout=own.layout, labels=own.holds, negatives=negatives, positives=positives
+                )
+            )
+        pearson = correlations(sums, key, len(shared), list(self._to_correlate(shared)))
+        return Counts(rows=len(shared), features=features, pearson=pearson)
+
+
+def _least_shared(offer: Offer) -> int:
+    return max(LEAST_SHARED, offer.least_shared)

@@ -1,0 +1,36 @@
+"""What the two roles have in common."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+import pandas as pd
+
+from knowable.federated.alignment import alignment_by
+from knowable.federated.contents import Content
+from knowable.federated.ledger import Ledger
+from knowable.federated.rows import taking_part
+from knowable.federated.work import Work
+from knowable.settings.study import Study
+
+
+class Party(ABC):
+    receives: ClassVar[range]  # the steps whose message comes from the other party
+    other: ClassVar[str]
+
+    def __init__(self, study: Study, rows: pd.DataFrame, ledger: Ledger, work: Work) -> None:
+        assert study.federated
+        self.study, self.settings, self.ledger, self.work = study, study.federated, ledger, work
+        self.rows = taking_part(rows, study)
+        self.alignment = alignment_by(self.settings.alignment, work)
+
+    @abstractmethod
+    def answer(self, content: Content) -> Content | None:
+        """Checks the other party's message, and returns the next, if one follows from it."""
+
+    @abstractmethod
+    def volunteer(self) -> Content | None:
+        """The message that is due and waits for none: the first, or the last."""
+
+    @abstractmethod
+    def conclude(self) -> list[str]:
+        """Writes out what this party has learnt so far, and returns lines that tell of it."""

@@ -1,0 +1,44 @@
+"""The feature holder's arithmetic on ciphertexts."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from knowable.federated.encoding import bin_slots
+from knowable.federated.paillier import PublicKey
+from knowable.federated.work import Work
+
+# Each chunk ends in a fixed cost for each bin or bucket, so these are longer than others.
+CHUNK_ROWS = 4096
+
+
+def bin_sums(key: PublicKey, labels: list[int], codes: Any, bins: list[int], work: Work) -> list[int]:
+    """`codes` is an array of each row's bin in each feature. The sums come packed and re-randomised."""
+    sums = _summed(key, work, "Summing by bin", partial(_by_bin, key, bins), labels, codes)
+    slots = bin_slots(len(labels))
+    return [
+        key.rerandomised(slots.pack_encrypted(sums[run.start : run.stop], key))
+        for run in slots.runs(len(sums), key)
+    ]
+
+
+def weighted_sums(key: PublicKey, values: list[int], weights: Any, work: Work) -> list[int]:
+    """One for each column of the array `weights`, re-randomised."""
+    sums = _summed(key, work, "Correlating", partial(_by_weight, key), values, weights)
+    return list(map(key.rerandomised, sums))
+
+
+def _summed(
+    key: PublicKey, work: Work, title: str, function: Callable[..., list[int]], *columns: Any
+) -> list[int]:
+    parts = work.chunks(title, function, *columns, size=CHUNK_ROWS)
+    return [key.sum(pieces) for pieces in zip(*parts, strict=True)]
+
+
+def _by_bin(key: PublicKey, bins: list[int], labels: Sequence[int], codes: Any) -> list[int]:
+    features = zip(codes.T.tolist(), bins, strict=True)
+    return [total for groups, count in features for total in key.sums_by_group(labels, groups, count)]
+
+
+def _by_weight(key: PublicKey, values: Sequence[int], weights: Any) -> list[int]:
+    return [key.weighted_sum(values, column) for column in weights.T.tolist()]

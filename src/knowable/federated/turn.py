@@ -1,0 +1,22 @@
+"""A party's turn as a job of the workflow. It is no cached stage, as it has secrets and side effects."""
+
+from pathlib import Path
+from typing import Any
+
+
+def take_turn(conductor: Any, rule: str, source: str, threads: int, log: str) -> None:
+    """`source` holds the labelled rows, or the feature holder's panel."""
+    # Imported here, so that loading the Snakefile does not pay for them.
+    from knowable.artifacts import read_frame, write_text
+    from knowable.federated.exchange import advance
+    from knowable.federated.work import Work
+    from knowable.panel.build import feature_rows
+
+    study = conductor.study
+    with conductor.explaining(rule), Work(threads, is_stopped=lambda: conductor.failures) as work:
+        rows = read_frame(Path(source))
+        if study.federated.role == "features":
+            rows = feature_rows(rows, study.panel, study.features)
+        lines = advance(study, rows, Path(), work)
+        write_text("\n".join([*lines, ""]), Path(log))
+    conductor.closing_lines += [line for line in lines if line not in conductor.closing_lines]

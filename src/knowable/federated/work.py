@@ -1,0 +1,77 @@
+"""Long loops over rows, spread over the granted cores, with their progress shown."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any, Self, TypeVar
+
+from loky import BrokenProcessPool, ProcessPoolExecutor
+
+from knowable.runs.job import Crash
+from knowable.runs.workers import ONE_INNER_THREAD, _end_with
+
+CHUNK_ROWS = 1000
+LINE_SECONDS = 10  # between lines of progress, where they cannot overwrite one another
+T = TypeVar("T")
+
+
+class Work:
+    """Processes, as gmpy2 holds the interpreter's lock through a short product."""
+
+    def __init__(self, cores: int = 1, is_stopped: Callable[[], object] = bool) -> None:
+        self.cores, self.is_stopped = cores, is_stopped
+        self._pool: Any = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool:
+            self._pool.shutdown(kill_workers=True)
+
+    def map(self, title: str, function: Callable[..., list[T]], *columns: Sequence[Any]) -> list[T]:
+        """For a function that takes a stretch of each column, and returns a value for each of its rows."""
+        return list(chain.from_iterable(self.chunks(title, function, *columns)))
+
+    def chunks(
+        self, title: str, function: Callable[..., T], *columns: Any, size: int = CHUNK_ROWS
+    ) -> Iterator[T]:
+        rows = len(columns[0])
+        starts = range(0, rows, size)
+        parts = [[column[start : start + size] for start in starts] for column in columns]
+        progress = Progress(title, rows)
+        try:
+            for start, result in zip(starts, self._mapper(len(starts))(function, *parts), strict=True):
+                if self.is_stopped():
+                    raise Crash("The step was stopped. Run again to resume it.")
+                progress.show(min(start + size, rows))
+                yield result
+        except BrokenProcessPool:
+            raise Crash("A process was killed, perhaps for want of memory. Run again to resume.") from None
+
+    def _mapper(self, chunks: int) -> Callable[..., Iterable[Any]]:
+        if min(self.cores, chunks) < 2:
+            return map
+        self._pool = self._pool or ProcessPoolExecutor(
+            self.cores, initializer=_end_with, initargs=[os.getpid()], env=ONE_INNER_THREAD
+        )
+        return self._pool.map
+
+
+class Progress:
+    def __init__(self, title: str, total: int) -> None:
+        self.title, self.total = title, total
+        self.started = self.shown = time.monotonic()
+
+    def show(self, done: int) -> None:
+        now, is_last, is_terminal = time.monotonic(), done == self.total, sys.stderr.isatty()
+        if is_last or is_terminal or now - self.shown > LINE_SECONDS:
+            self.shown, spent = now, now - self.started
+            timing = f" in {spent:.1f} s" if is_last else f", {spent * (self.total / done - 1):.0f} s left"
+            line = f"{self.title}: {done:,} of {self.total:,}{timing}"
+            if is_terminal:
+                print(f"\r{line:<70}", end="\n" * is_last, file=sys.stderr, flush=True)
+            else:
+                print(line, file=sys.stderr, flush=True)
