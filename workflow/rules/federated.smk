@@ -1,1 +1,84 @@
-FEDERATED_TABLES = []
+"""The exchange with another party. What has been sent is recorded under private/, not by Snakemake."""
+
+from knowable.federated.folders import COUNTS, expects_counts
+from knowable.federated.turn import take_turn
+from knowable.orchestration.conductor import refusing
+
+HOLDS_LABELS = bool(study.federated) and study.federated.role == "labels"
+TAKING_PART = rules.labels.output.rows if HOLDS_LABELS else rules.panel.output.panel
+with refusing():
+    HAS_COUNTS = HOLDS_LABELS and expects_counts()
+
+
+# Only while the file is missing, so that Snakemake never deletes it or decrypts again.
+if HAS_COUNTS and not COUNTS.exists():
+
+    rule federated_counts:
+        input:
+            rows=TAKING_PART,
+        output:
+            counts=COUNTS.as_posix(),
+        log:
+            "logs/federated_counts.log",
+        localrule: True
+        threads: conductor.cores
+        run:
+            take_turn(conductor, rule, input.rows, threads, log[0])
+
+
+if HAS_COUNTS:
+
+    rule federated_iv:
+        input:
+            counts=COUNTS.as_posix(),
+        output:
+            iv=table("federated_iv", "features", key=["feature"]),
+            bins=table("federated_bins", "features", key=["feature", "bin"]),
+        log:
+            "logs/federated_iv.log",
+        priority: 1  # ahead of the party's own study, which may take long or fail
+        localrule: True
+        threads: 1
+        resources:
+            **needs(),
+        params:
+            settings=uses("binning"),
+        run:
+            conductor.run(rule, threads)
+
+
+if HAS_COUNTS and study.federated.pearson:
+
+    rule federated_pearson:
+        input:
+            counts=COUNTS.as_posix(),
+        output:
+            table=table("federated_pearson", "features", key=["feature", "other"]),
+        log:
+            "logs/federated_pearson.log",
+        priority: 1
+        localrule: True
+        threads: 1
+        resources:
+            **needs(),
+        run:
+            conductor.run(rule, threads)
+
+
+FEDERATED_TABLES = tables(["federated_iv", "federated_bins", "federated_pearson"])
+
+
+if study.federated:
+
+    # It has no output, and so runs each time.
+    rule federated:
+        default_target: not study.is_modelled
+        input:
+            rows=TAKING_PART,
+            results=[*FEDERATED_TABLES, "results/report.html"] if FEDERATED_TABLES else [],
+        log:
+            "logs/federated.log",
+        localrule: True
+        threads: conductor.cores
+        run:
+            take_turn(conductor, rule, input.rows, threads, log[0])
