@@ -40,7 +40,7 @@ if TABLES:
         resources:
             **needs(),
         params:
-            settings=uses("language", "simulate", "panel", "features", "label", "transforms.pca_variance", "transforms.audit_rows", "model.configured", "model.metric", "model.costs", "scorecard"),
+            settings=uses("language", "is_modelled", "simulate", "panel", "features", "label", "transforms.pca_variance", "transforms.audit_rows", "model.configured", "model.metric", "model.costs", "scorecard"),
         run:
             conductor.run(rule, threads)
 

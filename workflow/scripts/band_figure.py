@@ -1,7 +1,6 @@
+from knowable.artifacts import read_table
 from knowable.figures.canvas import save
 from knowable.figures.scores import bands
-
-from knowable.artifacts import read_table
 from knowable.runs.job import Job
 from knowable.wording.words import Wording
 

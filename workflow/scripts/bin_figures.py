@@ -1,7 +1,6 @@
+from knowable.artifacts import read_frame
 from knowable.figures.bins import feature_bins
 from knowable.figures.canvas import save
-
-from knowable.artifacts import read_frame
 from knowable.runs.job import Job
 from knowable.wording.words import Wording
 

@@ -1,7 +1,6 @@
+from knowable.artifacts import read_frame
 from knowable.figures.canvas import save
 from knowable.figures.splits import fold_timeline
-
-from knowable.artifacts import read_frame
 from knowable.runs.job import Job
 from knowable.wording.words import Wording
 

@@ -1,7 +1,6 @@
+from knowable.artifacts import read_frame, read_table
 from knowable.figures.canvas import save
 from knowable.figures.components import biplot, scree
-
-from knowable.artifacts import read_frame, read_table
 from knowable.runs.job import Job
 from knowable.wording.words import Wording
 

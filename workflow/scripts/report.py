@@ -1,6 +1,5 @@
-from knowable.report.page import render_page
-
 from knowable.artifacts import read_json, write_text
+from knowable.report.page import render_page
 from knowable.runs.job import Job
 
 

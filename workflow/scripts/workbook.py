@@ -1,5 +1,4 @@
 from knowable.report.workbook import write_workbook
-
 from knowable.runs.job import Job
 
 

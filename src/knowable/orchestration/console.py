@@ -51,9 +51,8 @@ class Console(logging.Filter):
         if event == LogEvent.JOB_FINISHED:
             self.finished = record.getMessage().rpartition("Rule: ")[2].rstrip(")")
         if event == LogEvent.PROGRESS:
-            say(
-                f"[{fields['done']:>2}/{fields['total']}] {self.finished:<22}{self.notes.get(self.finished, '')}".rstrip()
-            )
+            note = self.notes.get(self.finished, "")
+            say(f"[{fields['done']:>2}/{fields['total']}] {self.finished:<22}{note}".rstrip())
         is_chatter = event in (*CHATTER, LogEvent.PROGRESS) or str(record.msg).startswith("Select jobs")
         return not (self.is_muted or is_chatter)
 

@@ -1,10 +1,11 @@
 """The manifests of finished runs."""
 
 from pathlib import Path
+from typing import Any
 
 from knowable.errors import StudyError
 from knowable.runs.cache import Cache
-from knowable.runs.stage import causes
+from knowable.runs.stage import changes, in_brief
 from knowable.runs.storage import MANIFEST, STATE, Record, lock_study, read_record, write_record
 
 HISTORY = STATE / "runs"
@@ -36,15 +37,20 @@ def record_run(manifest: Record) -> None:
     write_record(HISTORY / f"{manifest['run']}.json", manifest)
 
 
+def differences(old: Record, new: Record) -> dict[str, list[tuple[str, Any, Any]]]:
+    """The config keys, input files, code and libraries in which two runs differ, with old and new."""
+    found = {part: list(changes(old[part], new[part])) for part in CAUSES}
+    # A run of other targets uses other modules and libraries, which is no change in them.
+    for part in ("code", "libraries"):
+        found[part] = [change for change in found[part] if None not in change]
+    return found
+
+
 def what_changed(old: Record | None, new: Record) -> str:
     if not old:
         return "first run"
-    # A run of fewer targets has used fewer files and libraries, which is no change in them.
-    shared = {part: {k: v for k, v in old[part].items() if k in new[part]} for part in ("code", "libraries")}
-    return (
-        "; ".join(causes(old | shared, new | {p: {k: new[p][k] for k in shared[p]} for p in shared}, CAUSES))
-        or "nothing"
-    )
+    named = {CAUSES[part]: [key for key, _, _ in found] for part, found in differences(old, new).items()}
+    return in_brief(named) or "nothing"
 
 
 def prune(study: Path, keep: int) -> int:

@@ -12,14 +12,14 @@ from knowable.runs.code import Code
 from knowable.runs.digests import FileMemo, digest_of, sha256, signature
 from knowable.runs.job import Job
 from knowable.runs.ledger import LOOK, record_look
-from knowable.runs.stage import Stage, causes
+from knowable.runs.stage import Stage, changes, in_brief
 from knowable.runs.storage import STATE, Record, read_record, write_record
 from knowable.runs.workers import Workers
 from knowable.settings.study import Study
 
 RECEIPTS = STATE / "stages"
 SCRATCH = STATE / "scratch"
-RECIPE_PARTS = {"settings": "settings", "inputs": "inputs", "code": "code", "libraries": "libraries"}
+RECIPE_PARTS = ("settings", "inputs", "code", "libraries")
 
 
 class Runner:
@@ -108,7 +108,8 @@ class Runner:
 
 
 def changed(old: Record, new: Record) -> str:
-    return "changed " + ("; ".join(causes(old, new, RECIPE_PARTS)) or "outputs")
+    named = {part: [key for key, _, _ in changes(old[part], new[part])] for part in RECIPE_PARTS}
+    return f"changed {in_brief(named) or 'outputs'}"
 
 
 def read_receipt(stage: str) -> Record | None:

@@ -5,6 +5,7 @@ import shutil
 import uuid
 from collections.abc import Callable, Collection
 from datetime import datetime
+from importlib.metadata import version
 from pathlib import Path
 
 from knowable.runs import history
@@ -106,6 +107,7 @@ class Session:
         return {
             "run": None,  # stays so if the run failed
             "time": datetime.now().astimezone().isoformat(timespec="seconds"),
+            "version": version("knowable"),
             "headline": _headline({path for path, stage in made.items() if stage in receipts}),
             "config": self.runner.study.model_dump(mode="json"),
             "inputs": {path: digest for path, digest in gathered("inputs").items() if path not in made},

@@ -53,14 +53,13 @@ def changes(old: Record, new: Record) -> Iterator[tuple[str, Any, Any]]:
             yield key, old.get(key), new.get(key)
 
 
-def causes(old: Record, new: Record, parts: Mapping[str, str]) -> list[str]:
-    """A phrase for each of `parts` in which two recipes or manifests differ.
-
-    >>> causes({"config": {"seed": 1}}, {"config": {"seed": 2}}, {"config": "settings"})
-    ['settings: seed']
+def in_brief(changed: Mapping[str, list[str]]) -> str:
     """
-    phrases = []
-    for part, noun in parts.items():
-        if keys := [key for key, _, _ in changes(old.get(part, {}), new.get(part, {}))]:
-            phrases.append(f"{noun}: {', '.join(keys[:3])}" + f" and {len(keys) - 3} more" * (len(keys) > 3))
-    return phrases
+    >>> in_brief({"settings": ["seed"], "code": [], "inputs": list("abcde")})
+    'settings: seed; inputs: a, b, c and 2 more'
+    """
+    return "; ".join(
+        f"{part}: {', '.join(keys[:3])}" + f" and {len(keys) - 3} more" * (len(keys) > 3)
+        for part, keys in changed.items()
+        if keys
+    )

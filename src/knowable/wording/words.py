@@ -26,6 +26,9 @@ class Wording:
         """A term's translation, or else the term itself."""
         return self.phrases[group].get(name, str(name))
 
+    def heading(self, column: str) -> str:
+        return self.get("column", column).replace("_", " ")
+
     def names(self, names: list[Any], limit: int = 5) -> str:
         listed = self("comma").join(map(str, names[:limit]))
         return self("and_more", listed=listed, count=len(names) - limit) if len(names) > limit else listed

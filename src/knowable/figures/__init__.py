@@ -1,0 +1,1 @@
+"""Frames in, one figure out."""
