@@ -1,4 +1,4 @@
-"""The exchange with another party. What has been sent is recorded under private/, not by Snakemake."""
+# The exchange with another party. What has been sent is recorded under private/, not by Snakemake.
 
 from knowable.federated.folders import COUNTS, expects_counts
 from knowable.federated.turn import take_turn
@@ -72,7 +72,6 @@ if study.federated:
 
     # It has no output, and so runs each time.
     rule federated:
-        default_target: not study.is_modelled
         input:
             rows=TAKING_PART,
             results=[*FEDERATED_TABLES, "results/report.html"] if FEDERATED_TABLES else [],

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from gmpy2 import mpz
+
 from knowable.federated.encoding import bin_slots
 from knowable.federated.paillier import PublicKey
 from knowable.federated.work import Work
@@ -36,9 +38,11 @@ def _summed(
 
 
 def _by_bin(key: PublicKey, bins: list[int], labels: Sequence[int], codes: Any) -> list[int]:
+    ciphertexts = list(map(mpz, labels))  # once, not for each feature
     features = zip(codes.T.tolist(), bins, strict=True)
-    return [total for groups, count in features for total in key.sums_by_group(labels, groups, count)]
+    return [total for groups, count in features for total in key.sums_by_group(ciphertexts, groups, count)]
 
 
 def _by_weight(key: PublicKey, values: Sequence[int], weights: Any) -> list[int]:
-    return [key.weighted_sum(values, column) for column in weights.T.tolist()]
+    ciphertexts = list(map(mpz, values))
+    return [key.weighted_sum(ciphertexts, column) for column in weights.T.tolist()]

@@ -3,8 +3,8 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, starmap
 from typing import Any, Self, TypeVar
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
@@ -40,10 +40,10 @@ class Work:
     ) -> Iterator[T]:
         rows = len(columns[0])
         starts = range(0, rows, size)
-        parts = [[column[start : start + size] for start in starts] for column in columns]
+        parts = [[column[start : start + size] for column in columns] for start in starts]
         progress = Progress(title, rows)
         try:
-            for start, result in zip(starts, self._mapper(len(starts))(function, *parts), strict=True):
+            for start, result in zip(starts, self._results(function, parts), strict=True):
                 if self.is_stopped():
                     raise Crash("The step was stopped. Run again to resume it.")
                 progress.show(min(start + size, rows))
@@ -51,13 +51,15 @@ class Work:
         except BrokenProcessPool:
             raise Crash("A process was killed, perhaps for want of memory. Run again to resume.") from None
 
-    def _mapper(self, chunks: int) -> Callable[..., Iterable[Any]]:
-        if min(self.cores, chunks) < 2:
-            return map
+    def _results(self, function: Callable[..., T], parts: list[list[Any]]) -> Iterator[T]:
+        if min(self.cores, len(parts)) < 2:
+            return starmap(function, parts)
         self._pool = self._pool or ProcessPoolExecutor(
             self.cores, initializer=_end_with, initargs=[os.getpid()], env=ONE_INNER_THREAD
         )
-        return self._pool.map
+        # Not the pool's own map: if left early it cancels futures, on which loky's shutdown then trips.
+        futures = [self._pool.submit(function, *part) for part in parts]
+        return (future.result() for future in futures)
 
 
 class Progress:
