@@ -20,6 +20,7 @@ if HAS_COUNTS and not COUNTS.exists():
             counts=COUNTS.as_posix(),
         log:
             "logs/federated_counts.log",
+        priority: 1  # ahead of the party's own study, which may take long or fail
         localrule: True
         threads: conductor.cores
         run:
@@ -36,7 +37,7 @@ if HAS_COUNTS:
             bins=table("federated_bins", "features", key=["feature", "bin"]),
         log:
             "logs/federated_iv.log",
-        priority: 1  # ahead of the party's own study, which may take long or fail
+        priority: 1
         localrule: True
         threads: 1
         resources:
