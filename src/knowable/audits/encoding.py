@@ -4,7 +4,7 @@ import pandas as pd
 
 from knowable.splits.partition import Partition
 from knowable.splits.purge import Positions
-from knowable.transforms.target_encoder import PointInTimeTargetEncoder
+from knowable.transforms.target_encoder import PointInTimeTargetEncoder, on_one_date
 
 MISSING = "(missing)"
 
@@ -13,9 +13,7 @@ def encodings(
     rows: pd.DataFrame, partition: Partition, categorical: list[str], smoothing: float
 ) -> pd.DataFrame:
     """A line for each feature of each row that a fold validates."""
-    # The fold has chosen the rows already, and `transform` reads no dates, so undated rows may borrow one.
-    epoch = pd.Timestamp(0)
-    X = rows[categorical].assign(feature_date=epoch, label_available_date=epoch)
+    X = on_one_date(rows[categorical])
 
     def fitted(positions: Positions) -> PointInTimeTargetEncoder:
         return PointInTimeTargetEncoder(smoothing).fit(X.iloc[positions], rows["label"].iloc[positions])

@@ -7,7 +7,8 @@ import pandas as pd
 from sklearn.decomposition import PCA
 
 from knowable.errors import Finding
-from knowable.modelling.encoder import numeric_steps
+from knowable.modelling.branches import Numbers
+from knowable.modelling.reduction import principal_axes
 from knowable.splits.purge import Fold
 
 BIPLOT_ROWS = 4000
@@ -21,22 +22,18 @@ class Components:
 
 
 def principal_components(values: pd.DataFrame, winsor: tuple[float, float]) -> Components:
-    standardised = numeric_steps(winsor).fit_transform(values)
-    eigenvalues, vectors = np.linalg.eigh(np.cov(standardised.T))
-    eigenvalues, vectors = eigenvalues[::-1].clip(0), vectors[:, ::-1]
-    # Rounded, so that of two loadings of one size the first is made positive, and not the luckier.
-    largest = vectors[np.abs(vectors).round(12).argmax(axis=0), np.arange(len(vectors))]
-    names = [f"PC{number + 1}" for number in range(len(vectors))]
+    standardised = Numbers(list(values), winsor, "standard").fit_transform(values)
+    eigenvalues, axes = principal_axes(np.cov(standardised.T))
+    names = [f"PC{number + 1}" for number in range(len(axes))]
     return Components(
-        standardised,
-        eigenvalues,
-        pd.DataFrame(vectors * np.sign(largest), values.columns.rename("feature"), names),
+        standardised, eigenvalues, pd.DataFrame(axes.T, values.columns.rename("feature"), names)
     )
 
 
 def pca_variance(components: Components) -> pd.DataFrame:
     ours = components.eigenvalues
-    theirs = PCA(svd_solver="full").fit(components.standardised).explained_variance_
+    with np.errstate(invalid="ignore"):  # constant columns have no variance to share out
+        theirs = PCA(svd_solver="full").fit(components.standardised).explained_variance_
     theirs = np.pad(theirs, (0, len(ours) - len(theirs)))
     if not np.allclose(ours, theirs, rtol=1e-8, atol=1e-10):
         raise Finding(f"The eigenvalues {ours} disagree with scikit-learn's {theirs}.")

@@ -1,6 +1,5 @@
 """Recounts of the splits from the row positions that estimators receive, without the purge's own code."""
 
-import numpy as np
 import pandas as pd
 
 from knowable.errors import Finding, StudyError
@@ -27,6 +26,7 @@ def audited(rows: pd.DataFrame, partition: Partition, audit_rows: str) -> Partit
 
 
 def split_audit(rows: pd.DataFrame, partition: Partition, embargo_days: int) -> pd.DataFrame:
+    _refuse_empty(partition.final)
     records = []
     for sample, final in {"all": partition.final, "complete": complete(rows, partition).final}.items():
         for part, positions in {"train": final.fit, "holdout": final.validation}.items():
@@ -50,8 +50,7 @@ def split_audit(rows: pd.DataFrame, partition: Partition, embargo_days: int) -> 
 def fold_audit(rows: pd.DataFrame, partition: Partition, embargo_days: int) -> pd.DataFrame:
     records = []
     for fold in partition.folds:
-        if not len(fold.fit):
-            raise Finding(f"The fold {fold.name!r} has no row to fit on.")
+        _refuse_empty(fold)
         illegal = _illegal(rows, fold, embargo_days)
         records.append(
             {
@@ -69,13 +68,23 @@ def fold_audit(rows: pd.DataFrame, partition: Partition, embargo_days: int) -> p
     return pd.DataFrame(records)
 
 
+def _refuse_empty(fold: Fold) -> None:
+    if not len(fold.fit):
+        raise Finding(f"The fit for {fold.name} has no rows.")
+
+
 def _illegal(rows: pd.DataFrame, fold: Fold, embargo_days: int) -> dict[str, int]:
-    decision, fit = rows["feature_date"].iloc[fold.validation].min(), rows.iloc[fold.fit]
+    decision = rows["feature_date"].iloc[fold.validation].min()
+
+    def not_before(column: str, days: int) -> int:
+        """A row without a date cannot be shown to be earlier, and counts too, unless all are undated."""
+        if pd.isna(decision):
+            return 0
+        return len(fold.fit) - int((rows[column].iloc[fold.fit] < decision - pd.Timedelta(days=days)).sum())
+
     counts = {
-        "illegal_labels": int(
-            (fit["label_available_date"] >= decision - pd.Timedelta(days=embargo_days)).sum()
-        ),
-        "illegal_features": int((fit["feature_date"] >= decision).sum()),
+        "illegal_labels": not_before("label_available_date", embargo_days),
+        "illegal_features": not_before("feature_date", 0),
     }
     if any(counts.values()):
         raise Finding(
@@ -87,10 +96,5 @@ def _illegal(rows: pd.DataFrame, fold: Fold, embargo_days: int) -> dict[str, int
 
 def class_weights(labels: pd.Series) -> pd.DataFrame:
     counts = labels.value_counts().sort_index()
-    return pd.DataFrame(
-        {
-            "label": counts.index,
-            "rows": counts.to_numpy(),
-            "weight": len(labels) / (len(counts) * np.array(counts)),
-        }
-    )
+    weights = len(labels) / (len(counts) * counts)
+    return pd.DataFrame({"rows": counts, "weight": weights}).rename_axis("label").reset_index()

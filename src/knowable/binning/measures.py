@@ -45,10 +45,13 @@ def psi(expected: ArrayLike, actual: ArrayLike) -> float:
     >>> round(psi([50, 50], [25, 75]), 4)
     0.2747
     """
+    return float(psi_by_bin(expected, actual).sum())
+
+
+def psi_by_bin(expected: ArrayLike, actual: ArrayLike) -> np.ndarray:
     counts = np.array([expected, actual], dtype=float)
-    counts = counts[:, counts.any(axis=0)]
     before, after = np.maximum(counts, 0.5) / counts.sum(axis=1, keepdims=True)
-    return float((after - before) @ np.log(after / before))
+    return np.where(counts.any(axis=0), (after - before) * np.log(after / before), 0)
 
 
 def correlations(columns: np.ndarray) -> np.ndarray:

@@ -20,8 +20,14 @@ def month_codes(dates: pd.Series) -> np.ndarray:
 
 
 def noise_iv(
-    feature: Feature, column: pd.Series, is_positive: np.ndarray, months: np.ndarray, seed: int
+    feature: Feature,
+    column: pd.Series,
+    is_positive: np.ndarray,
+    months: np.ndarray,
+    seed: int,
+    good_enough: float = 0,
 ) -> float:
+    """A cheap upper bound is returned in its place if that is under `good_enough`."""
     grid, totals = feature.grid(), feature.tally.counts.totals
     rng = np.random.default_rng(list(sha256(f"{seed} {feature.name}".encode()).digest()))
     positives = shuffled_positives(grid.locate(column), len(grid.rows), is_positive, months, rng)
@@ -30,6 +36,12 @@ def noise_iv(
     extra_iv = woe_and_iv(rows[extra] - positives[extra], positives[extra], totals)[1].sum(axis=1)
 
     rows, positives = rows[:, : grid.ordinary], positives[:, : grid.ordinary]
+    # Merging never raises an IV, unless a cell lacks a class and has its WOE adjusted.
+    is_mixed = ((positives > 0) & (positives < rows) | (rows == 0)).all(axis=1)
+    unmerged = woe_and_iv(rows - positives, positives, totals)[1].sum(axis=1) + extra_iv
+    bound = np.quantile(np.where(is_mixed, unmerged, np.inf), QUANTILE, method="higher")
+    if bound < good_enough:
+        return float(bound)
     if grid.cuts is None:
         # Ordering the categories by their rate is part of the method, and most of its luck.
         order = np.argsort(positives / rows, axis=1, kind="stable")

@@ -64,7 +64,7 @@ def screen(
     seed: int,
     every_noise_floor: bool = True,
 ) -> list[Candidate]:
-    """Judges each column. The noise floor is costly, and can be left out where it decides nothing."""
+    """Judges each column. The noise floor is costly, and can be bounded or left out where that decides."""
     if len(dates) != len(X):
         raise StudyError(f"There are {len(dates):,} dates for {len(X):,} rows.")
     is_positive, months, is_latest = as_labels(y, len(X)), month_codes(dates), _latest_rows(dates)
@@ -75,7 +75,8 @@ def screen(
         drift = np.nan if is_latest is None else psi(*bins.count(column, is_latest))
         candidate = Candidate(name, bins, bins.iv, drift)
         if every_noise_floor or _own_merit(candidate, screening) == "passed":
-            candidate.noise_iv = noise_iv(feature, column, is_positive, months, seed)
+            good_enough = 0 if every_noise_floor else candidate.iv * (1 - 1e-6)
+            candidate.noise_iv = noise_iv(feature, column, is_positive, months, seed, good_enough)
         candidate.reason_code = _own_merit(candidate, screening)
         candidates.append(candidate)
     _drop_correlated([c for c in candidates if c.selected], X, screening.max_correlation)

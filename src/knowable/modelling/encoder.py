@@ -6,33 +6,16 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.compose import ColumnTransformer
-from sklearn.impute import SimpleImputer
-from sklearn.model_selection import KFold
-from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler, TargetEncoder
 
-from knowable.binning.binner import Binner
 from knowable.binning.screening import select_features
-from knowable.errors import StudyError, StudyWarning
+from knowable.errors import StudyError, StudyWarning, listing
+from knowable.modelling.branches import Branch, Numbers, OneHot, TargetMeans, Woe
+from knowable.modelling.matrices import side_by_side
 from knowable.settings.analysis import Binning, Screening
-from knowable.transforms.clipper import QuantileClipper
-from knowable.transforms.target_encoder import PointInTimeTargetEncoder
-
-DATES = ["feature_date", "label_available_date"]
 
 
 class CannotFit(StudyError):
     """These rows are too few or too early for this model; more or later ones may do."""
-
-
-def numeric_steps(winsor: tuple[float, float], scale: str = "standard") -> Pipeline:
-    impute = SimpleImputer(strategy="median", keep_empty_features=True)
-    return Pipeline([("impute", impute), ("clip", QuantileClipper(*winsor)), ("scale", _scaler(scale))])
-
-
-def _scaler(scale: str) -> BaseEstimator:
-    return StandardScaler() if scale == "standard" else MinMaxScaler()
 
 
 class FeatureEncoder(TransformerMixin, BaseEstimator):
@@ -67,23 +50,31 @@ class FeatureEncoder(TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: pd.DataFrame, y: Any) -> Any:
         self.selected_ = self._selection(X, y)
-        self.seen_ = {
-            name: sorted(X[name].dropna().unique()) for name in self.categorical if name in self.selected_
-        }
-        self.columns_ = ColumnTransformer(
-            self._branches(X), sparse_threshold=1, verbose_feature_names_out=False
-        )
-        self.unencoded_rows_ = self._count_unencoded(X) if self.encoding == "target" and self.seen_ else 0
-        return self.columns_.fit_transform(X, y) if self.selected_ else self.transform(X)
+        categorical = [name for name in self.categorical if name in self.selected_]
+        self.seen_ = {name: sorted(X[name].dropna().unique().tolist()) for name in categorical}
+        self.branches_ = [branch for branch in self._branches(categorical) if branch.features]
+        blocks = [branch.fit_transform(X, y) for branch in self.branches_]
+        if self.unencoded_rows > len(X) / 2:
+            raise CannotFit(
+                f"model.encoding is target, but {self.unencoded_rows:,} of a fit's {len(X):,} rows are older "
+                "than every available label, and have no encoding. Use onehot or woe, or give the folds a "
+                "longer history."
+            )
+        return _matrix(blocks, len(X))
 
     def transform(self, X: pd.DataFrame) -> Any:
-        if not self.selected_:
-            return np.zeros((len(X), 1))
-        return self.columns_.transform(X.reindex(columns=self.columns_.feature_names_in_))
+        if absent := [name for name in self.selected_ if name not in X]:
+            raise StudyError(f"The rows lack {listing(absent)}, which the model was fitted on.")
+        return _matrix([branch.transform(X) for branch in self.branches_], len(X))
 
     def unseen(self, X: pd.DataFrame) -> dict[str, int]:
         """Each categorical feature's rows whose category the fit never saw."""
         return {name: int((X[name].notna() & ~X[name].isin(seen)).sum()) for name, seen in self.seen_.items()}
+
+    @property
+    def unencoded_rows(self) -> int:
+        """The fit rows whose target encoding had to be imputed."""
+        return sum(branch.unencoded_rows for branch in self.branches_ if isinstance(branch, TargetMeans))
 
     def _selection(self, X: pd.DataFrame, y: Any) -> list[str]:
         names = [*self.numeric, *self.categorical]
@@ -91,45 +82,19 @@ class FeatureEncoder(TransformerMixin, BaseEstimator):
             binning, screening = Binning(**self.binning or {}), Screening(**self.screening or {})
             names = select_features(X[names], y, X["feature_date"], binning, screening, self.seed)
         if not (names := [name for name in names if X[name].notna().any()]):
-            message = (
-                "No feature was usable, or passed the screening, in some fit. It predicts its base rate."
-            )
+            message = "In some fit no feature was usable, or passed the screening. It predicts its base rate."
             warnings.warn(message, StudyWarning, stacklevel=2)
         return names
 
-    def _branches(self, X: pd.DataFrame) -> list[tuple[str, BaseEstimator, list[str]]]:
+    def _branches(self, categorical: list[str]) -> list[Branch]:
         if self.encoding == "woe":
-            binning = self.binning or {}
-            overrides = [one for one in binning.get("overrides", []) if one["feature"] in self.selected_]
-            return [("woe", Binner(**binning | {"overrides": overrides}), self.selected_)]
-        numeric, categorical = [name for name in self.numeric if name in self.selected_], list(self.seen_)
+            return [Woe(self.selected_, self.binning or {})]
+        numbers = Numbers([name for name in self.numeric if name in self.selected_], self.winsor, self.scale)
         if self.encoding == "onehot":
-            onehot = OneHotEncoder(min_frequency=self.min_frequency, handle_unknown="ignore")
-            steps = [("impute", SimpleImputer(strategy="most_frequent")), ("onehot", onehot)]
-        else:
-            is_dated = X["feature_date"].notna().any()
-            categorical += DATES if is_dated and categorical else []
-            target = (
-                PointInTimeTargetEncoder(self.smoothing or 0)
-                if is_dated
-                else TargetEncoder(smooth=self.smoothing, cv=KFold(shuffle=True, random_state=self.seed))
-            )
-            steps = [
-                ("target", target),
-                ("impute", SimpleImputer(strategy="median")),
-                ("scale", _scaler(self.scale)),
-            ]
-        branches = [
-            ("numeric", numeric_steps(self.winsor, self.scale), numeric),
-            ("categorical", Pipeline(steps), categorical),
-        ]
-        return [branch for branch in branches if branch[2]]
+            return [numbers, OneHot(categorical, self.min_frequency)]
+        return [numbers, TargetMeans(categorical, self.smoothing or 0, self.scale, self.seed)]
 
-    def _count_unencoded(self, X: pd.DataFrame) -> int:
-        count = int((X["feature_date"] <= X["label_available_date"].min()).sum())
-        if count > len(X) / 2:
-            raise CannotFit(
-                f"model.encoding is target, but {count:,} of a fit's {len(X):,} rows are older than every available "
-                "label, and have no encoding. Use onehot or woe, or give the folds a longer history."
-            )
-        return count
+
+def _matrix(blocks: list[Any], rows: int) -> Any:
+    """With no feature left, a column of zeros lets the later steps run as ever."""
+    return side_by_side(blocks or [np.zeros((rows, 1))])

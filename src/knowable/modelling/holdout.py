@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import roc_curve
 
-from knowable.binning.measures import psi
-from knowable.modelling.search import ranking_scores
+from knowable.binning.measures import psi_by_bin
+from knowable.modelling.ranking import flagged_counts, ranking_scores
 from knowable.settings.model import Costs
 
 BANDS = 10
@@ -17,22 +16,24 @@ BANDS = 10
 
 def cheapest_threshold(labels: pd.Series, probability: pd.Series, costs: Costs) -> float:
     """Rows at or above it are flagged. Of equally cheap ones, the highest; 1 if flagging none is cheapest."""
-    counts = labels.groupby(probability).agg(["sum", "size"]).iloc[::-1].cumsum()
+    thresholds, negatives, positives = flagged_counts(labels, probability)
     # Against flagging none, each true positive saves its cost and each false one adds its own.
-    extra = costs.false_positive * (counts["size"] - counts["sum"]) - costs.false_negative * counts["sum"]
-    return float(extra.idxmin()) if extra.min() < 0 else 1.0
+    extra = costs.false_positive * negatives - costs.false_negative * positives
+    # Rounded, so that costs of 0.1 and 0.3 tie where 1 and 3 do.
+    extra = (extra / costs.false_positive).round(6)
+    return float(thresholds[extra.argmin()]) if extra.min() < 0 else 1.0
 
 
 def holdout_scores(holdout: pd.DataFrame, threshold: float) -> pd.DataFrame:
     labels, probability = holdout["label"].to_numpy(), holdout["probability"].to_numpy()
     roc_auc, pr_auc = ranking_scores(labels, probability)
-    false_rate, true_rate, _ = roc_curve(labels, probability)
+    _, negatives, positives = flagged_counts(labels, probability)
     flagged = labels[probability >= threshold]
     scores = {
         "roc_auc": roc_auc,
         "pr_auc": pr_auc,
         "base_rate": labels.mean(),
-        "ks": np.abs(true_rate - false_rate).max(),
+        "ks": np.abs(positives / positives[-1] - negatives / negatives[-1]).max(),
         "threshold": threshold,
         "precision": flagged.mean() if len(flagged) else np.nan,
         "recall": flagged.sum() / labels.sum(),
@@ -52,18 +53,19 @@ def look(holdout: pd.DataFrame, label: dict[str, Any]) -> dict[str, str]:
 
 
 def score_bands(parts: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """Each part's predictions in the deciles of `train`. Band 1 is the riskiest; tied deciles merge."""
+    """Each part's predictions in the deciles of `train`. Band 1 is the riskiest; tied deciles merge.
+
+    `psi` is the band's own term, as a bin's `iv` is: a part's terms add up to its PSI against `train`.
+    """
     edges = np.unique(np.quantile(parts["train"]["probability"], np.arange(1, BANDS) / BANDS, method="lower"))
     edges = edges[edges < parts["train"]["probability"].max()]
     tables = {}
-    for part, rows in parts.items():
+    for part, rows in ({"train": parts["train"]} | parts).items():
         band = len(edges) + 1 - np.searchsorted(edges, rows["probability"])
         table = rows.groupby(band).agg(
             rows=("label", "size"), positive_rate=("label", "mean"), mean_probability=("probability", "mean")
         )
         table = table.reindex(range(1, len(edges) + 2)).fillna({"rows": 0}).astype({"rows": int})
         tables[part] = table.assign(lift=table["positive_rate"] / rows["label"].mean())
-    shifted = {
-        part: table.assign(psi=psi(tables["train"]["rows"], table["rows"])) for part, table in tables.items()
-    }
-    return pd.concat(shifted, names=["part", "band"]).reset_index()
+        tables[part]["psi"] = psi_by_bin(tables["train"]["rows"], table["rows"])
+    return pd.concat(tables, names=["part", "band"]).reset_index()

@@ -11,17 +11,17 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import linalg, optimize, sparse
-from scipy.special import expit
+from scipy.special import logit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.class_weight import compute_sample_weight
 
 from knowable.errors import StudyWarning
+from knowable.modelling.matrices import row_products, second_moments
 
-TOLERANCE = 1e-8  # on the whitened gradient, so about the error in a typical row's log-odds
-MAX_WHITENED_COLUMNS = (
-    600  # beyond this, cross-products cost more than they save, and columns are only scaled
-)
-CHUNK_ROWS = 4096
+TOLERANCE = 3e-8  # on the whitened gradient, so about the error in a typical row's log-odds
+# Beyond this, cross-products cost more than they save, and columns are only scaled.
+MAX_WHITENED_COLUMNS = 600
+LEAST_CURVATURE = 1e-12
 Map = Callable[[np.ndarray], np.ndarray]
 
 
@@ -39,39 +39,51 @@ class Logistic(ClassifierMixin, BaseEstimator):
         return self
 
     def decision_function(self, X: Any) -> np.ndarray:
-        return X @ self.coef_[0] + self.intercept_[0]
+        return row_products(X, self.coef_)[:, 0] + self.intercept_[0]
 
 
 class Path:
     def __init__(self, X: Any, y: np.ndarray) -> None:
-        self.X, self.y = X, np.asarray(y, float)
-        self.moments = _second_moments(X)
-        self.solutions: dict[str | None, np.ndarray] = {}
+        self.X, self.y = X, np.asarray(y)
+        self.signs = 2.0 * self.y - 1
+        self.moments = second_moments(X) if X.shape[1] <= MAX_WHITENED_COLUMNS else _mean_squares(X)
         self.weights: dict[str | None, np.ndarray] = {}
+        self.solutions: dict[str | None, tuple[np.ndarray, float]] = {}  # each with its rows' mean curvature
 
     def solve(self, C: float, class_weight: str | None) -> np.ndarray:
         """The coefficients, and last the intercept."""
-        X, y, columns = self.X, self.y, self.X.shape[1]
+        rows, columns = self.X.shape
         if class_weight not in self.weights:
-            self.weights[class_weight] = compute_sample_weight(class_weight, y) / len(y)
-            rate = self.weights[class_weight] @ y
-            self.solutions[class_weight] = np.append(np.zeros(columns), np.log(rate / (1 - rate)))
-        weights, start = self.weights[class_weight], self.solutions[class_weight]
-        penalty = np.append(np.full(columns, 1 / (C * len(y))), 0)
-        probability = expit(X @ start[:-1] + start[-1])
-        step, pull = _whitening(self.moments * (weights @ (probability * (1 - probability))), penalty)
+            self.weights[class_weight] = compute_sample_weight(class_weight, self.y) / rows
+            rate = self.weights[class_weight] @ self.y
+            self.solutions[class_weight] = np.append(np.zeros(columns), logit(rate)), rate * (1 - rate)
+        weights, (point, curvature) = self.weights[class_weight], self.solutions[class_weight]
+        penalty = np.append(np.full(columns, 1 / (C * rows)), 0)
+        while True:
+            # In units of the curvature, so that the tolerance keeps its meaning where the classes separate.
+            point = self._descend(point, weights / curvature, penalty / curvature)
+            tail = np.exp(-np.abs(self._margins(point)))
+            before, curvature = curvature, max(weights @ (tail / (1 + tail) ** 2), LEAST_CURVATURE)
+            if not curvature < before / 10:
+                self.solutions[class_weight] = point, curvature
+                return point
+
+    def _margins(self, point: np.ndarray) -> np.ndarray:
+        """Each row's log-odds of its own class."""
+        return self.signs * (self.X @ point[:-1] + point[-1])
+
+    def _descend(self, start: np.ndarray, weights: np.ndarray, penalty: np.ndarray) -> np.ndarray:
+        step, pull = _whitening(self.moments, penalty)
 
         def loss(z: np.ndarray) -> tuple[float, np.ndarray]:
             point = start + step(z)
-            odds = X @ point[:-1] + point[-1]
-            tail = np.exp(-np.abs(odds))
-            residual = weights * (np.where(odds > 0, 1, tail) / (1 + tail) - y)
-            value = weights @ (np.log1p(tail) + np.maximum(odds, 0) - y * odds) + penalty @ point**2 / 2
-            return value, pull(np.append(residual @ X, residual.sum()) + penalty * point)
+            margins = self._margins(point)
+            tail = np.exp(-np.abs(margins))
+            residual = -self.signs * weights * np.where(margins > 0, tail, 1) / (1 + tail)
+            value = weights @ (np.log1p(tail) - np.minimum(margins, 0)) + penalty @ point**2 / 2
+            return value, pull(np.append(residual @ self.X, residual.sum()) + penalty * point)
 
-        found = _minimise(loss, columns + 1)
-        self.solutions[class_weight] = start + step(found)
-        return self.solutions[class_weight]
+        return start + step(_minimise(loss, len(start)))
 
 
 def _minimise(loss: Callable[[np.ndarray], tuple[float, np.ndarray]], size: int) -> np.ndarray:
@@ -85,32 +97,24 @@ def _minimise(loss: Callable[[np.ndarray], tuple[float, np.ndarray]], size: int)
         value, gradient = loss(z * unit) if z.any() else first
         return (value - first[0]) / unit**2, gradient / unit
 
-    options = {"gtol": TOLERANCE / unit, "ftol": 1e-15 / unit**2, "maxiter": 5000, "maxcor": 30}
+    options = {"gtol": TOLERANCE / unit, "ftol": 1e-14 / unit**2, "maxiter": 5000, "maxcor": 30}
     result = optimize.minimize(scaled, np.zeros(size), jac=True, method="L-BFGS-B", options=options)
     if np.abs(result.jac).max() * unit > 1e-4:
         warnings.warn("A logistic fit did not converge. Lower model.C.", StudyWarning, stacklevel=2)
     return result.x * unit
 
 
-def _second_moments(X: Any) -> np.ndarray:
-    """Of the columns and a constant: the whole matrix, or for a wide X its diagonal."""
-    rows, columns = X.shape
-    if columns > MAX_WHITENED_COLUMNS:
-        squares = X.multiply(X) if sparse.issparse(X) else X**2
-        return np.append(np.asarray(squares.mean(axis=0)).ravel(), 1)
-    moments = np.zeros((columns + 1, columns + 1))
-    for start in range(0, rows, CHUNK_ROWS):
-        chunk = X[start : start + CHUNK_ROWS]
-        chunk = np.column_stack([chunk.toarray() if sparse.issparse(X) else chunk, np.ones(chunk.shape[0])])
-        moments += chunk.T @ chunk
-    return moments / rows
+def _mean_squares(X: Any) -> np.ndarray:
+    """The diagonal of the second moments."""
+    squares = X.multiply(X) if sparse.issparse(X) else X**2
+    return np.append(np.asarray(squares.mean(axis=0)).ravel(), 1)
 
 
-def _whitening(curvature: np.ndarray, penalty: np.ndarray) -> tuple[Map, Map]:
+def _whitening(moments: np.ndarray, penalty: np.ndarray) -> tuple[Map, Map]:
     """The map from whitened steps to coefficients, and its transpose for gradients."""
-    ridge = penalty + 1e-10 * curvature.max()  # one-hot columns add up to the constant
-    if curvature.ndim == 1:
-        scale = (curvature + ridge) ** -0.5
+    ridge = penalty + 1e-10 * moments.max()  # one-hot columns add up to the constant
+    if moments.ndim == 1:
+        scale = (moments + ridge) ** -0.5
         return scale.__mul__, scale.__mul__
-    inverse = linalg.solve_triangular(linalg.cholesky(curvature + np.diag(ridge)), np.eye(len(ridge)))
+    inverse = linalg.solve_triangular(linalg.cholesky(moments + np.diag(ridge)), np.eye(len(ridge)))
     return inverse.__matmul__, inverse.T.__matmul__

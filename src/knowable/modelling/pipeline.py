@@ -6,11 +6,13 @@ from sklearn.base import BaseEstimator
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.pipeline import Pipeline
 
-from knowable.modelling.classifier import Densifier, ShiftedClassifier
-from knowable.modelling.encoder import DATES, FeatureEncoder
+from knowable.modelling.classifier import ShiftedClassifier
+from knowable.modelling.encoder import FeatureEncoder
 from knowable.modelling.logistic import Logistic
+from knowable.modelling.reduction import Densifier, Reducer
 from knowable.settings.model import Candidate
 from knowable.settings.pipeline import Preparation
+from knowable.splits.dated import DATES
 
 
 def build_pipeline(model: Candidate, preparation: Preparation) -> Pipeline:
@@ -29,14 +31,12 @@ def build_pipeline(model: Candidate, preparation: Preparation) -> Pipeline:
         binning=binning.model_dump(exclude_none=True) if binning and uses_bins else None,
         screening=screening.model_dump() if screening and model.select == "screened" else None,
     )
-    steps = [("encode", encoder)]
-    if model.reduce != "none" or model.estimator == "boosting":
-        steps.append(
-            (
-                "reduce",
-                Densifier(model.reduce, model.components, preparation.seed, model.select == "screened"),
-            )
-        )
+    steps: list[tuple[str, BaseEstimator]] = [("encode", encoder)]
+    if model.reduce != "none":
+        at_most = model.select == "screened"
+        steps.append(("reduce", Reducer(model.reduce, model.components, preparation.seed, at_most)))
+    elif model.estimator == "boosting":
+        steps.append(("densify", Densifier()))
     classifier = ShiftedClassifier(build_estimator(model, preparation.seed), model.resample, preparation.seed)
     return Pipeline([*steps, ("classify", classifier)])
 

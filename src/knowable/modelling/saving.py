@@ -2,7 +2,9 @@
 
 import json
 import zipfile
+import zlib
 from io import BytesIO
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -12,50 +14,66 @@ from sklearn.pipeline import Pipeline
 from knowable.errors import StudyError, listing
 
 FORMAT = 1
-# Saved pipelines name these classes, so each stays importable under its name for good.
+# Saved pipelines name these classes and their attributes, so each stays as it is for good.
 TRUSTED = [
     "knowable.binning.binner.Binner",
     "knowable.binning.bins.Bins",
-    "knowable.modelling.classifier.Densifier",
+    "knowable.modelling.branches.Numbers",
+    "knowable.modelling.branches.OneHot",
+    "knowable.modelling.branches.TargetMeans",
+    "knowable.modelling.branches.Woe",
     "knowable.modelling.classifier.ShiftedClassifier",
     "knowable.modelling.encoder.FeatureEncoder",
     "knowable.modelling.logistic.Logistic",
+    "knowable.modelling.reduction.Densifier",
+    "knowable.modelling.reduction.Reducer",
     "knowable.transforms.clipper.QuantileClipper",
     "knowable.transforms.target_encoder.PointInTimeTargetEncoder",
     "numpy.dtype",
     "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
-    "sklearn.model_selection._split.KFold",
 ]
 
 
 def save_pipeline(pipeline: Pipeline, path: Path) -> None:
-    """skops names its parts by memory address. They are renumbered, so that equal models give equal bytes."""
-    numbers: dict[Any, int] = {}
-    files: dict[str, str] = {}
+    """skops names its parts by memory address. They are renumbered, so that equal models give equal bytes.
+
+    Each part gets a number of its own, since whether two equal values are one object is an accident.
+    """
+    numbers = count(1)
+    files: dict[str, bytes] = {}
 
     def renumbered(node: dict[str, Any]) -> dict[str, Any]:
-        if "__loader__" in node and "__id__" in node:
-            node["__id__"] = numbers.setdefault(node["__id__"], len(numbers) + 1)
-        if "__loader__" in node and "file" in node:
-            node["file"] = files.setdefault(node["file"], f"{len(files)}{Path(node['file']).suffix}")
+        if isinstance(node.get("__loader__"), str):  # and not a feature of that name
+            node["__id__"] = number = next(numbers)
+            if old := node.get("file"):
+                node["file"] = f"{number}{Path(old).suffix}"
+                files[node["file"]] = source.read(old)
         return node
 
-    archive = BytesIO(skops.io.dumps({"format": FORMAT, "pipeline": pipeline}))
-    with zipfile.ZipFile(archive) as source, zipfile.ZipFile(path, "w") as target:
+    with zipfile.ZipFile(BytesIO(skops.io.dumps({"format": FORMAT, "pipeline": pipeline}))) as source:
         schema = json.loads(source.read("schema.json"), object_hook=renumbered)
-        target.writestr(zipfile.ZipInfo("schema.json"), json.dumps(schema), zipfile.ZIP_DEFLATED)
-        for old, new in files.items():
-            target.writestr(zipfile.ZipInfo(new), source.read(old), zipfile.ZIP_DEFLATED)
+    with zipfile.ZipFile(path, "w") as target:
+        for name, content in {"schema.json": json.dumps(schema).encode(), **files}.items():
+            target.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
 
 
 def load_pipeline(path: Path) -> Pipeline:
-    if foreign := set(skops.io.get_untrusted_types(file=path)) - set(TRUSTED):
+    try:
+        if foreign := set(skops.io.get_untrusted_types(file=path)) - set(TRUSTED):
+            raise StudyError(
+                f"{path} holds {listing(sorted(foreign))}, which this release does not save. It was not "
+                "opened. If a later release saved it, upgrade knowable."
+            )
+        saved = skops.io.load(path, trusted=TRUSTED)
+        if saved["format"] > FORMAT:
+            raise StudyError(
+                f"{path} has format {saved['format']}, and this release reads up to {FORMAT}. "
+                "Upgrade knowable."
+            )
+        return saved["pipeline"]
+    except StudyError:
+        raise
+    except (OSError, LookupError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
         raise StudyError(
-            f"{path} holds {listing(sorted(foreign))}, which this release does not save. It was not opened."
-        )
-    saved = skops.io.load(path, trusted=TRUSTED)
-    if saved["format"] > FORMAT:
-        raise StudyError(
-            f"{path} has format {saved['format']}, and this release reads up to {FORMAT}. Upgrade knowable."
-        )
-    return saved["pipeline"]
+            f"{path} cannot be read as a saved pipeline ({error}). Run the study again."
+        ) from None

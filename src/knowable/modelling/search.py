@@ -10,16 +10,17 @@ from typing import TypeVar
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import average_precision_score, roc_auc_score
 
 from knowable.modelling.logistic import Path
 from knowable.modelling.pipeline import build_estimator, build_pipeline, inputs, probabilities
+from knowable.modelling.ranking import ranking_scores
 from knowable.settings.model import Candidate
 from knowable.settings.pipeline import Preparation
 from knowable.splits.purge import Fold
 
-FITTED_LAST = {"C", "learning_rate", "max_depth", "max_iter", "class_weight"}
-T, R = TypeVar("T"), TypeVar("R")
+ALONG_A_PATH = {"C", "class_weight"}
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -50,11 +51,17 @@ def cross_validate(
 ) -> dict[Candidate, list[Validation]]:
     families = defaultdict(list)
     for candidate in candidates:
-        families[candidate.model_dump_json(exclude=FITTED_LAST)].append(candidate)
+        # Boosting costs far more than its matrix, so its candidates gain more by running side by side.
+        varying = ALONG_A_PATH if candidate.estimator == "logistic" else None
+        families[candidate.model_dump_json(exclude=varying)].append(candidate)
+
+    def scored(task: tuple[Fold, list[Candidate]]) -> dict[Candidate, Validation]:
+        return dict(validate(rows, task[0], task[1], preparation))
+
     results: dict[Candidate, list[Validation]] = {candidate: [] for candidate in candidates}
-    tasks = product(folds, families.values())
-    for scored in in_parallel(lambda task: list(validate(rows, *task, preparation)), tasks, workers):
-        for candidate, validation in scored:
+    # Later folds are larger. They go first, so that no worker is left alone with one at the end.
+    for validations in reversed(in_parallel(scored, product(folds[::-1], families.values()), workers)):
+        for candidate, validation in validations.items():
             results[candidate].append(validation)
     return results
 
@@ -62,7 +69,7 @@ def cross_validate(
 def validate(
     rows: pd.DataFrame, fold: Fold, family: list[Candidate], preparation: Preparation
 ) -> Iterator[tuple[Candidate, Validation]]:
-    """The family differs in its classifier alone. Penalties loosen in a fixed order, each from the last fit."""
+    """The family shares one matrix. Penalties loosen in a fixed order, each from the last fit."""
     started = time.perf_counter()
     features, labels = inputs(rows, preparation), rows["label"].to_numpy()
     pipeline, y, truth = build_pipeline(family[0], preparation), labels[fold.fit], labels[fold.validation]
@@ -74,18 +81,9 @@ def validate(
     for candidate in sorted(family, key=lambda candidate: candidate.C):
         started = time.perf_counter()
         classifier.shift(build_estimator(candidate, preparation.seed).fit(*resampled, **warm), X, y)
-        seconds, probability = (
-            shared_seconds + time.perf_counter() - started,
-            probabilities(classifier, later),
-        )
+        seconds = shared_seconds + time.perf_counter() - started
+        probability = probabilities(classifier, later)
         yield candidate, Validation(probability, *ranking_scores(truth, probability), seconds)
-
-
-def ranking_scores(labels: np.ndarray, probability: np.ndarray) -> tuple[float, float]:
-    """ROC AUC and average precision; neither exists for one class."""
-    if labels.min() == labels.max():
-        return np.nan, np.nan
-    return float(roc_auc_score(labels, probability)), float(average_precision_score(labels, probability))
 
 
 def fold_means(validations: list[Validation], *scores: str) -> dict[str, float]:

@@ -30,7 +30,7 @@ def walk_forward(
     )
     has_change = "target_change" in rows
 
-    def scored(month: Positions) -> list[Any] | None:
+    def scored(month: Positions) -> dict[str, Any] | None:
         fold = purged_fold(dates, available, month, window_months, embargo_days)
         if np.bincount(labels[fold.fit], minlength=2).min() < MIN_CLASS_ROWS:
             return None
@@ -38,22 +38,20 @@ def walk_forward(
             _, result = next(validate(rows, fold, [model], preparation))
         except CannotFit:
             return None
-        record = [
-            fold.decision_date,
-            len(fold.fit),
-            len(month),
-            result.roc_auc,
-            result.pr_auc,
-            labels[month].mean(),
-        ]
-        return (
-            [*record, _rank_ic(result.probability, rows["target_change"].iloc[month])]
-            if has_change
-            else record
-        )
+        record = {
+            "date": fold.decision_date,
+            "fit_rows": len(fold.fit),
+            "rows": len(month),
+            "roc_auc": result.roc_auc,
+            "pr_auc": result.pr_auc,
+            "base_rate": labels[month].mean(),
+        }
+        if has_change:
+            record["rank_ic"] = _rank_ic(result.probability, rows["target_change"].iloc[month])
+        return record
 
     records = in_parallel(scored, validation_blocks(dates), workers)
-    return pd.DataFrame(filter(None, records), columns=COLUMNS + ["rank_ic"] * has_change)
+    return pd.DataFrame([record for record in records if record], columns=COLUMNS + ["rank_ic"] * has_change)
 
 
 def _rank_ic(probability: np.ndarray, change: pd.Series) -> float:
@@ -63,9 +61,8 @@ def _rank_ic(probability: np.ndarray, change: pd.Series) -> float:
 
 def horizon_months(rows: pd.DataFrame) -> int:
     """For a label that has only known_from: how long the typical one takes."""
-    return max(
-        1, int(np.ceil(np.median(month_numbers(rows["target_date"]) - month_numbers(rows["feature_date"]))))
-    )
+    months = month_numbers(rows["target_date"]) - month_numbers(rows["feature_date"])
+    return max(1, int(np.ceil(np.median(months))))
 
 
 def verdict_over_dates(scores: pd.DataFrame, horizon: int) -> pd.DataFrame:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from knowable.errors import StudyError
 from knowable.settings.analysis import Split
-from knowable.splits.purge import Fold, Positions, purged_fold, walk_forward_folds
+from knowable.splits.purge import Fold, Positions, narrowing, purged_fold, walk_forward_folds
 
 ROLES = ("fit", "purged", "validation")
 
@@ -68,9 +68,10 @@ def partition_rows(rows: pd.DataFrame, split: Split, seed: int) -> Partition:
     labels = rows["label"].to_numpy()
     for name, positions in _parts(partition):
         if len(classes := np.unique(labels[positions])) < 2:
+            fault = f"one class only: all {len(positions):,} rows have label {classes.sum()}"
             raise StudyError(
-                f"{name} has one class only: all {len(positions):,} rows have label {classes.sum()}. Check "
-                "label, or give it more rows through split.folds, validation_months or the holdout's size."
+                f"{name} has {fault if len(classes) else 'no rows'}. Check label, or give it more rows "
+                "through split.folds, validation_months or the holdout's size."
             )
     return partition
 
@@ -78,14 +79,16 @@ def partition_rows(rows: pd.DataFrame, split: Split, seed: int) -> Partition:
 def holdout_fold(rows: pd.DataFrame, split: Split) -> Fold:
     dates, available = rows["feature_date"].to_numpy(), rows["label_available_date"].to_numpy()
     holdout = np.flatnonzero(dates >= np.datetime64(split.holdout_start))
-    span = f"labelled rows are dated {rows['feature_date'].min():%Y-%m-%d} to {rows['feature_date'].max():%Y-%m-%d}"
+    first, last = rows["feature_date"].agg(["min", "max"])
+    span = f"labelled rows are dated {first:%Y-%m-%d} to {last:%Y-%m-%d}"
     if not len(holdout):
         raise StudyError(f"split.holdout_start is {split.holdout_start}, but the {span}. Start it earlier.")
     final = purged_fold(dates, available, holdout, split.window_months, split.embargo_days)
     if not len(final.fit):
+        limits = narrowing(split.window_months, split.embargo_days)
         raise StudyError(
-            f"split.holdout_start is {split.holdout_start}, and no label is available before it, so there "
-            f"is nothing to train on. The {span}. Start it later."
+            f"split.holdout_start is {split.holdout_start}, and no label is available before it{limits}, so "
+            f"there is nothing to train on. The {span}. Start it later{', or allow more' if limits else ''}."
         )
     return final
 
@@ -122,9 +125,7 @@ def _at_random(rows: pd.DataFrame, split: Split, seed: int) -> Partition:
 
 def _stratified_places(rows: pd.DataFrame, seed: int) -> NDArray[np.float64]:
     """Spreads each class evenly over (0, 1), in random order, with an entity's rows in one place."""
-    entities = (
-        rows.groupby("entity", sort=False)["label"].agg(["max", "size"]).sample(frac=1, random_state=seed)
-    )
+    entities = rows.groupby("entity")["label"].agg(["max", "size"]).sample(frac=1, random_state=seed)
     sizes = entities.groupby("max")["size"]
     place = (sizes.cumsum() - entities["size"] / 2) / sizes.transform("sum")
     return rows["entity"].map(place).to_numpy()

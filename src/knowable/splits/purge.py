@@ -77,6 +77,13 @@ def walk_forward_folds(
     if empty := [fold for fold in folds if not len(fold.fit)]:
         raise StudyError(
             f"Too few dates for {count} folds: the rows span {len(blocks)} validation period(s), and no "
-            f"label is available to fit on before {empty[-1].name}."
+            f"label is available to fit on before {empty[-1].name}{narrowing(window_months, embargo_days)}."
         )
     return folds
+
+
+def narrowing(window_months: int | None, embargo_days: int) -> str:
+    """For a message about an empty fit: the settings that may have emptied it."""
+    limits = {"window_months": window_months, "embargo_days": embargo_days}
+    given = " and ".join(f"{name} is {value}" for name, value in limits.items() if value)
+    return f" ({given})" if given else ""

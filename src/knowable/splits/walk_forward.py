@@ -1,6 +1,7 @@
 """The purged folds, as a scikit-learn cross-validator."""
 
 from collections.abc import Iterator
+from numbers import Integral
 from typing import Any
 
 from sklearn.model_selection import BaseCrossValidator
@@ -8,6 +9,8 @@ from sklearn.model_selection import BaseCrossValidator
 from knowable.errors import StudyError
 from knowable.splits.dated import same_zone_dates
 from knowable.splits.purge import Positions, walk_forward_folds
+
+LEAST = {"n_splits": 1, "validation_months": 1, "window_months": 1, "embargo_days": 0}
 
 
 class PurgedWalkForward(BaseCrossValidator):
@@ -50,17 +53,17 @@ class PurgedWalkForward(BaseCrossValidator):
         return self.n_splits
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[Positions, Positions]]:
-        for name, least in {
-            "n_splits": 1,
-            "validation_months": 1,
-            "window_months": 1,
-            "embargo_days": 0,
-        }.items():
-            value = getattr(self, name)
-            if value is not None and (value != int(value) or value < least):
-                raise StudyError(f"{name} must be a whole number of at least {least}; got {value!r}.")
+        self._check_counts()
         dates, available = same_zone_dates(X, self.date, self.available)
         for fold in walk_forward_folds(
             dates, available, self.n_splits, self.validation_months, self.window_months, self.embargo_days
         ):
             yield fold.fit, fold.validation
+
+    def _check_counts(self) -> None:
+        for name, least in LEAST.items():
+            value = getattr(self, name)
+            if value is None and name.endswith("_months"):
+                continue
+            if not isinstance(value, Integral) or int(value) < least:
+                raise StudyError(f"{name} must be a whole number of at least {least}; got {value!r}.")

@@ -9,7 +9,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from knowable.errors import StudyError, listing
-from knowable.splits.dated import same_zone_dates
+from knowable.splits.dated import DATES, same_zone_dates
 from knowable.splits.purge import knowable_from
 
 
@@ -44,14 +44,16 @@ class PointInTimeTargetEncoder(TransformerMixin, BaseEstimator):
     def fit(self, X: pd.DataFrame, y: Any) -> Self:
         same_zone_dates(X, self.date, self.available)
         labels = _labels(y, len(X))
-        if not self.smoothing >= 0:
-            raise StudyError(f"smoothing must be at least 0; got {self.smoothing!r}.")
+        if not 0 <= self.smoothing < np.inf:
+            raise StudyError(f"smoothing must be a finite number of at least 0; got {self.smoothing!r}.")
+        if X.columns.has_duplicates:
+            raise StudyError(f"X repeats the column(s) {listing(X.columns[X.columns.duplicated()])}.")
         self.feature_names_in_, self.n_features_in_ = X.columns.to_numpy(object), X.shape[1]
         self.prior_ = float(labels.mean())
         self.categories_, self.encodings_ = {}, {}
         for name in self.get_feature_names_out():
             codes, categories = pd.factorize(X[name], use_na_sentinel=False)
-            self.categories_[name] = [None if pd.isna(c) else c for c in categories.tolist()]
+            self.categories_[name] = _categories(categories)
             self.encodings_[name] = self._smoothed(
                 np.bincount(codes, labels), np.bincount(codes), self.prior_
             )
@@ -65,9 +67,8 @@ class PointInTimeTargetEncoder(TransformerMixin, BaseEstimator):
         for column, (name, categories) in enumerate(self.categories_.items()):
             known = dict(zip(categories, self.encodings_[name], strict=True))
             codes, present = pd.factorize(X[name], use_na_sentinel=False)
-            encoded[:, column] = np.array(
-                [known.get(None if pd.isna(c) else c, self.prior_) for c in present]
-            )[codes]
+            values = [known.get(category, self.prior_) for category in _categories(present)]
+            encoded[:, column] = np.array(values)[codes]
         return encoded
 
     def fit_transform(self, X: pd.DataFrame, y: Any) -> np.ndarray:
@@ -101,11 +102,21 @@ class PointInTimeTargetEncoder(TransformerMixin, BaseEstimator):
         return tags
 
 
+def on_one_date(X: pd.DataFrame) -> pd.DataFrame:
+    """For rows that the caller has chosen already: `fit` and `transform` then serve undated rows too."""
+    return X.assign(**dict.fromkeys(DATES, pd.Timestamp(0)))
+
+
 def _labels(y: Any, rows: int) -> np.ndarray:
     labels = column_or_1d(y, dtype=np.float64)
     if len(labels) != rows or not rows or not np.isfinite(labels).all():
         raise StudyError(f"y must hold one finite number for each of the {rows} rows of X.")
     return labels
+
+
+def _categories(distinct: pd.Index) -> list[Any]:
+    """Missing is None, which unlike NaN equals itself."""
+    return [None if pd.isna(category) else category for category in distinct.tolist()]
 
 
 def _running_sums(

@@ -1,0 +1,70 @@
+"""Operations on a matrix that may be dense or sparse."""
+
+from typing import Any
+
+import numpy as np
+import psutil
+from scipy import sparse
+
+from knowable.errors import StudyError
+
+CHUNK_ROWS = 4096
+SPARSE_BELOW = 0.05  # the density under which a sparse product beats a dense one
+
+
+def side_by_side(blocks: list[Any]) -> Any:
+    """Sparse if any block is."""
+    if len(blocks) == 1:
+        return blocks[0]
+    if not any(map(sparse.issparse, blocks)):
+        return np.hstack(blocks)
+    return sparse.hstack([block if sparse.issparse(block) else _compressed(block) for block in blocks], "csr")
+
+
+def _compressed(block: np.ndarray) -> sparse.csr_array:
+    """scipy's own conversion lists every entry's coordinates first, at twice the memory."""
+    rows, columns = block.shape
+    places = np.tile(np.arange(columns, dtype=np.int32), rows)
+    starts = np.arange(0, block.size + 1, columns, dtype=sparse.get_index_dtype(maxval=block.size))
+    matrix = sparse.csr_array((block.flatten(), places, starts), shape=block.shape)
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def dense(X: Any) -> np.ndarray:
+    if not sparse.issparse(X):
+        return X
+    _refuse_beyond_memory(X.shape[0] * X.shape[1], X.shape[1], "Boosting")
+    return X.toarray()
+
+
+def row_products(X: Any, weights: np.ndarray) -> np.ndarray:
+    """`X @ weights.T`, with equal results for equal rows.
+
+    BLAS rounds a row according to its place in the matrix. That would break ties between predictions, and
+    so move the scores that rank them.
+    """
+    if sparse.issparse(X):
+        return X @ weights.T
+    return np.einsum("ij,kj->ik", np.ascontiguousarray(X), np.ascontiguousarray(weights))
+
+
+def second_moments(X: Any) -> np.ndarray:
+    """The mean product of each two columns, with a column of ones put last."""
+    rows, columns = X.shape
+    _refuse_beyond_memory(4 * columns**2, columns, "model.reduce")  # with room to decompose it
+    if sparse.issparse(X) and X.nnz < SPARSE_BELOW * rows * columns:
+        products = (X.T @ X).toarray()
+    else:
+        chunks = (dense(X[start : start + CHUNK_ROWS]) for start in range(0, rows, CHUNK_ROWS))
+        products = sum(chunk.T @ chunk for chunk in chunks)
+    sums = np.ones(rows) @ X
+    return np.block([[products, sums[:, None]], [sums, rows]]) / rows
+
+
+def _refuse_beyond_memory(entries: int, columns: int, user: str) -> None:
+    if (size := 8 * entries) > psutil.virtual_memory().total / 2:
+        raise StudyError(
+            f"{user} needs a dense matrix, and {columns:,} one-hot columns would take {size / 1e9:.0f} GB. "
+            "Use encoding: target or woe, or raise transforms.min_frequency."
+        )
