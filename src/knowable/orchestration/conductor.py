@@ -138,6 +138,7 @@ class Conductor:
         ]
         with refusing():
             self.session.begin(self.cores, forced)
+        self.console.has_begun = True
         self.orders = {"run": self.session.id, "forced": forced}
         signal.signal(signal.SIGINT, self._interrupt)
 

@@ -27,20 +27,26 @@ class Console(logging.Filter):
     def __init__(self, is_brief: Callable[[], bool], when_idle: Callable[[], None]) -> None:
         super().__init__()
         self.is_brief, self.when_idle = is_brief, when_idle
-        self.is_muted = False
+        self.has_begun = self.is_muted = False
         self.finished = ""
         self.notes: dict[str, str] = {}
         for handler in logger.handlers:
             if handler.name == "DefaultStreamHandler":
                 handler.addFilter(self)
-        logger.addFilter(self._notice_idle)
+        logger.addFilter(self._notice_an_early_end)
 
-    def _notice_idle(self, record: logging.LogRecord) -> bool:
-        # Snakemake calls no hook when there is nothing to do; this message is the only sign.
-        if record.msg != NOTHING_TO_BE_DONE_MSG:
+    def _notice_an_early_end(self, record: logging.LogRecord) -> bool:
+        """Snakemake calls no hook when it has nothing to do or refuses a call; its message must serve."""
+        is_idle = record.msg == NOTHING_TO_BE_DONE_MSG
+        is_refusal = (
+            getattr(record, "event", None) == LogEvent.ERROR and self.is_brief() and not self.has_begun
+        )
+        if not (is_idle or is_refusal):
             return True
-        logger.removeFilter(self._notice_idle)
+        logger.removeFilter(self._notice_an_early_end)
         logger.handle(record)
+        if is_refusal:
+            sys.exit(2)
         self.when_idle()
         return False
 

@@ -2,6 +2,7 @@
 
 import base64
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -55,6 +56,10 @@ class Item:
     total_rows: int
     csv: str
 
+    @cached_property
+    def is_numeric(self) -> list[bool]:
+        return [any(cell.number is not None for cell in column) for column in zip(*self.rows, strict=True)]
+
 
 def render_page(study: Study, tables: list[Path], figures: list[Path], facts: dict[str, Any]) -> str:
     words = Wording(study.language)
@@ -86,10 +91,21 @@ def render_page(study: Study, tables: list[Path], figures: list[Path], facts: di
         alarms=[words.check(check) for check in checks if check["check"] in ALARMING],
         notices=[
             *(words.finding(found) for found in findings if found["status"] != "leak"),
-            *(words.check(check) for check in checks if check["check"] not in ALARMING),
+            *map(words.check, _limits(checks, words)),
         ],
         sections=sections,
     )
+
+
+def _limits(checks: list[dict[str, Any]], words: Wording) -> list[dict[str, Any]]:
+    """One line for all the static attributes. Unmatched rows are among the run's own warnings."""
+    static = [check for check in checks if check["check"] == "static_attribute"]
+    others = [
+        check for check in checks if check["check"] not in (*ALARMING, "static_attribute", "unmatched_rows")
+    ]
+    return others + [
+        check | {"subject": words.names([one["subject"] for one in static])} for check in static[:1]
+    ]
 
 
 def _question(study: Study, words: Wording) -> str:
@@ -146,9 +162,9 @@ def _for_display(name: str, table: pd.DataFrame, context: Context) -> pd.DataFra
             return table.assign(message=list(map(words.check, context.facts["data_checks"])))
         case "feature_screening":
             reasons = [words(f"reason.{row['reason_code']}", **row) for row in table.to_dict("records")]
-            return table.assign(reason=reasons).drop(
-                columns=["reason_code", "correlated_with", "correlation"]
-            )
+            first = ["feature", "iv", "grade", "selected", "reason"]
+            rest = table.columns.drop([*first, "reason_code", "correlated_with", "correlation"])
+            return table.assign(reason=reasons)[[*first, *rest]]
         case "feature_correlation":
             return table.sort_values("woe_r", key=abs, ascending=False, kind="stable")
         case "leak_audit":

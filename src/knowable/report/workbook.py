@@ -2,23 +2,23 @@
 
 import datetime as dt
 import math
+from collections.abc import Mapping
 from pathlib import Path
 
+import pandas as pd
 import xlsxwriter
-
-from knowable.report.cells import typed_table
 
 SHEET_ROWS = 1_048_576
 # Left on, these would turn a category such as =SUM(1,1) into a formula.
 TEXT_STAYS_TEXT = {"strings_to_formulas": False, "strings_to_urls": False, "strings_to_numbers": False}
 
 
-def write_workbook(tables: list[Path], path: Path) -> None:
+def write_workbook(tables: Mapping[str, pd.DataFrame], path: Path) -> None:
     with xlsxwriter.Workbook(path, TEXT_STAYS_TEXT | {"default_date_format": "yyyy-mm-dd"}) as book:
         book.set_properties({"created": dt.datetime(2000, 1, 1)})  # so that equal tables give equal bytes
         header = book.add_format({"bold": True, "bottom": 1})
-        for file in tables:
-            table, sheet = typed_table(file), book.add_worksheet(file.stem)
+        for name, table in tables.items():
+            sheet = book.add_worksheet(name)
             # `write` would still take "{=1}" for an array formula.
             sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
             sheet.write_row(0, 0, table.columns, header)
@@ -26,13 +26,13 @@ def write_workbook(tables: list[Path], path: Path) -> None:
                 sheet.write_row(row, 0, map(_cell, values))
             if len(table) > SHEET_ROWS - 2:
                 sheet.write(
-                    SHEET_ROWS - 1, 0, f"A sheet holds no more; {file.name} has all {len(table):,} rows."
+                    SHEET_ROWS - 1, 0, f"A sheet holds no more; {name}.csv has all {len(table):,} rows."
                 )
             sheet.freeze_panes(1, 0)
             sheet.autofit(320)
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, float) and not math.isfinite(value):
-        return None if math.isnan(value) else str(value)
-    return value
+    if pd.isna(value):
+        return None
+    return str(value) if isinstance(value, float) and math.isinf(value) else value

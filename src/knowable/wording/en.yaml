@@ -14,7 +14,7 @@ check:
   none: None found.
   before_listing: "{rows:,} rows are dated before their {subject}, and were dropped. Their values can only have been filled in from later ones: ask the vendor whether other gaps were too."
   repeats_next_row: "{rows:,} rows of {subject} equal their entity's next row in every numeric column used. Either trading was suspended, or gaps were filled backwards. Look at a few; set universe.listed_from, or blank the copies."
-  static_attribute: "{subject} comes from an undated join, so {rows:,} rows may carry today's value in place of their own date's. If it can change, join its history with known_from."
+  static_attribute: "An undated join supplies {subject}, so {rows:,} rows may carry today's value in place of their own date's. For a value that can change, join its history with known_from."
   survivors_only: "None of the {rows:,} entities in {subject} ever leaves. If some were delisted or closed, the file holds the survivors only and flatters every score: export it again with them."
   near_label: "{subject} alone has an AUC of {auc:.3f} on the {rows:,} training rows. It was probably recorded after the outcome: remove it, unless it was surely known on the row's date."
   published_later: "{subject} feeds a feature, but in {rows:,} rows its {known_from} is later than the row's date. Take that feature from a join with known_from."

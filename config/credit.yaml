@@ -1,0 +1,28 @@
+# Which loans default within a year? From a loan book to a scorecard.
+# Every setting is in config/README.md. Paths are relative to the study's folder.
+
+# The loans are simulated. For your own, change the path and the column names, and remove this line.
+simulate: {kind: credit, entities: 20000, signal: 0.5}
+
+panel: {path: results/simulated/loans.csv, entity: loan_id, date: issued}
+
+features:
+  derived:
+    - {name: amount_to_income, op: ratio, of: [amount, income]}
+  numeric: [bureau_score, debt_to_income, income, amount_to_income, age, enquiries]
+  categorical: [purpose, housing]
+
+label:
+  kind: outcome
+  column: status
+  positive: [default]
+  event_date: default_date    # a default counts only if it falls within the horizon
+  horizon_months: 12
+  observed_until: 2025-12-31  # when the book was extracted
+
+split: {holdout_start: 2024-07-01, validation_months: 3}
+
+binning:
+  special: [-1]               # no bureau record
+
+model: {encoding: woe, select: screened}

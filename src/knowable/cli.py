@@ -1,0 +1,205 @@
+"""The `knowable` command. Each subcommand imports what it needs, so that the quick ones stay quick."""
+
+import json
+import warnings
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from knowable import packaged_workflow as workflow
+from knowable.errors import StudyError, StudyWarning, listing
+
+app = typer.Typer(
+    help="Feature studies that use only what was knowable at the time.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+Folder = Annotated[Path, typer.Argument(metavar="[DIR]", help="The study.", exists=True, file_okay=False)]
+
+
+class Example(StrEnum):
+    market = "market"
+    credit = "credit"
+    federated = "federated"
+
+
+@contextmanager
+def plainly() -> Iterator[None]:
+    """Warnings and mistakes reach the user as a line each."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", StudyWarning)
+        try:
+            yield
+        except (StudyError, OSError) as error:
+            typer.echo(f"Error: {error}", err=True)
+            raise typer.Exit(getattr(error, "exit_status", 2)) from None
+        finally:
+            for message in dict.fromkeys(str(w.message) for w in caught if w.category is StudyWarning):
+                typer.echo(f"Warning: {message}", err=True)
+
+
+@app.command()
+@plainly()
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write the study.")],
+    example: Annotated[
+        Example | None, typer.Option(help="A study on simulated data; market by default.")
+    ] = None,
+    file: Annotated[
+        Path | None, typer.Option("--from", help="Draft the config from this file's columns.")
+    ] = None,
+) -> None:
+    """Write a study that runs as it is."""
+    if file and example:
+        raise StudyError("Give either --example or --from.")
+    if example is Example.federated:
+        from knowable.federated.example import write_example
+
+        write_example(folder)
+        parties = sorted(config.parents[1] for config in folder.glob("*/config/config.yaml"))
+        typer.echo(
+            "Wrote two parties, on simulated data. Run each in turn: it says what to send or wait for."
+        )
+        typer.echo("\n".join(f"  knowable run {party} federated" for party in parties))
+        return
+    if file:
+        from knowable.drafting import draft_config
+
+        workflow.write_study(folder, draft_config(file, workflow.path_in_config(file, folder)))
+    else:
+        workflow.write_study(folder, workflow.EXAMPLES[example or "market"].read_text(encoding="utf-8"))
+    step = "Check the lines marked CONFIRM, then" if file else "Its data are simulated. Next"
+    typer.echo(f"Wrote {folder / 'config' / 'config.yaml'}. {step}:\n  knowable run {folder}")
+
+
+@app.command(
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+    options_metavar="[DIR] [SNAKEMAKE ARGUMENTS]",
+)
+def run(context: typer.Context) -> None:
+    """Run the workflow on a study, with all cores unless --cores says otherwise."""
+    from snakemake.cli import main
+
+    with plainly():
+        arguments = workflow.snakemake_arguments(context.args)
+    main(arguments)
+
+
+@app.command()
+@plainly()
+def runs(folder: Folder = Path()) -> None:
+    """List the finished runs."""
+    from knowable.comparing.printing import print_table
+    from knowable.runs.history import finished_runs, what_changed
+
+    rows, finished = [], finished_runs(folder)
+    for before, manifest in zip([None, *finished], finished, strict=False):
+        headline = manifest["headline"]
+        scores = [f"{headline[name]:.4f}" if name in headline else "" for name in ("roc_auc", "pr_auc")]
+        when, verdict = (
+            manifest["time"][:16].replace("T", " "),
+            headline.get("verdict", {}).get("verdict", ""),
+        )
+        rows.append(
+            [
+                str(manifest["run"]),
+                when,
+                what_changed(before, manifest),
+                verdict,
+                *scores,
+                str(headline.get("looks", "")),
+            ]
+        )
+    if rows:
+        print_table("", ["id", "time", "what changed", "verdict", "roc_auc", "pr_auc", "looks"], rows)
+    else:
+        typer.echo(f"{folder.absolute()} has no finished run.")
+
+
+@app.command()
+@plainly()
+def diff(
+    old: Annotated[str | None, typer.Argument(help="A run id, a study folder or a results folder.")] = None,
+    new: Annotated[str | None, typer.Argument(help="The same. With neither: the last two runs here.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every change, as JSON.")] = False,
+    as_markdown: Annotated[bool, typer.Option("--markdown", help="Print for a pull request.")] = False,
+    tolerance: Annotated[float, typer.Option(min=0, help="Relative or absolute, for floats.")] = 1e-9,
+) -> None:
+    """Compare two runs: what changed, and what that did. Exits 1 if they differ."""
+    from knowable.comparing.difference import difference
+    from knowable.comparing.printing import markdown, print_difference
+    from knowable.comparing.snapshot import last_two, snapshot
+
+    if (old and not new) or (as_json and as_markdown):
+        raise StudyError("Name two runs or none, and at most one of --json and --markdown.")
+    before, after = (snapshot(old), snapshot(new)) if old and new else last_two()
+    found, heading = difference(before, after, tolerance), f"From {before.name} to {after.name}"
+    if as_json:
+        typer.echo(json.dumps(found, ensure_ascii=False, indent=1).encode())
+    elif as_markdown:
+        typer.echo(markdown(heading, found).encode())
+    else:
+        print_difference(heading, found)
+    raise typer.Exit(int(any(found.values())))
+
+
+@app.command()
+@plainly()
+def verify(folder: Folder = Path()) -> None:
+    """Check every result against the manifest. Exits 1 if any is damaged, missing or out of date."""
+    from knowable.runs import verify as checking
+
+    count, faults = checking.verify(folder)
+    typer.echo(
+        "\n".join([*faults, "Run the study again to put that right."])
+        if faults
+        else f"All {count} results match the manifest."
+    )
+    raise typer.Exit(int(bool(faults)))
+
+
+@app.command()
+@plainly()
+def prune(
+    keep: Annotated[int, typer.Option(min=0, help="How many of the last runs stay restorable.")],
+    folder: Folder = Path(),
+) -> None:
+    """Free the cache of older runs. The current results, the list of runs and the count of looks stay."""
+    from knowable.runs import history
+
+    typer.echo(f"Freed {history.prune(folder, keep) / 1e6:,.1f} MB.")
+
+
+@app.command()
+@plainly()
+def predict(
+    output: Annotated[Path, typer.Option(help="A .csv, .xlsx or .parquet file to write.")],
+    folder: Folder = Path(),
+    date: Annotated[str | None, typer.Option(help="The date to score; by default the panel's last.")] = None,
+    file: Annotated[Path | None, typer.Option("--input", help="New rows, with the panel's columns.")] = None,
+) -> None:
+    """Score rows that have no label yet."""
+    from knowable import predicting
+    from knowable.report.export import export
+    from knowable.runs.saved_model import saved_model
+    from knowable.settings.base import year_first_date
+
+    try:
+        day = year_first_date(date) if date else None
+    except ValueError as error:
+        raise StudyError(f"--date: {error}") from None
+    output, file = output.resolve(), file and file.resolve()
+    with chdir(folder):
+        model = saved_model()
+        if output == file or output in model.input_files:
+            raise StudyError(f"--output is {output}, which holds your data. Name another file.")
+        scored = predicting.predict(model, day, file)
+    export(scored.table, output)
+    if model.leaking:
+        warnings.warn(f"The replay found a leak in {listing(model.leaking)}.", StudyWarning, stacklevel=1)
+    typer.echo("\n".join([*scored.notes, f"Wrote {len(scored.table):,} rows to {output}."]))

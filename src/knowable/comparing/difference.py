@@ -1,0 +1,57 @@
+"""Two runs' difference: the causes, and then the effects."""
+
+import filecmp
+from pathlib import Path
+
+from knowable.comparing.snapshot import Snapshot
+from knowable.comparing.tables import Row, read_rows, table_changes
+from knowable.runs.history import differences
+from knowable.runs.storage import Record
+
+NAMED_BY = {"config": "key", "inputs": "path", "code": "path", "libraries": "name"}
+
+
+def difference(old: Snapshot, new: Snapshot, tolerance: float) -> Record:
+    found: Record = {
+        part: [{NAMED_BY[part]: name, "old": was, "new": now} for name, was, now in changes]
+        for part, changes in differences(old.manifest, new.manifest).items()
+    }
+    found |= {"tables": {}, "artifacts": {}}
+    for name in sorted(old.files.keys() | new.files.keys()):
+        was, now = old.files.get(name), new.files.get(name)
+        if was and now and filecmp.cmp(was, now, shallow=False):
+            continue
+        if name.endswith(".csv"):
+            part, name, changes = "tables", Path(name).stem, _table(Path(name).stem, old, new, tolerance)
+        else:
+            part, changes = "artifacts", _artifact(was, now, new.manifest["config"]["panel"], tolerance)
+        if any(changes.values()):
+            found[part][name] = changes
+    return found
+
+
+def _table(name: str, old: Snapshot, new: Snapshot, tolerance: float) -> Record:
+    declared = [side.manifest["tables"][name] for side in (new, old) if name in side.manifest["tables"]]
+    if any(table["machine"] for table in declared):
+        return {}
+    key = list(dict.fromkeys(column for table in declared for column in table["key"]))
+    return table_changes(_rows(name, old, key), _rows(name, new, key), key, tolerance)
+
+
+def _rows(name: str, side: Snapshot, key: list[str]) -> list[Row]:
+    # A setting that only the other run searched had its configured value throughout this one.
+    model = side.manifest["config"]["model"] if name == "grid_search" else {}
+    fixed = {column: str(model[column]) for column in key if model.get(column) is not None}
+    return [fixed | row for row in read_rows(side.files.get(f"tables/{name}.csv"))]
+
+
+def _artifact(old: Path | None, new: Path | None, panel: Record, tolerance: float) -> Record:
+    # Imported here, as most comparisons end sooner than pandas loads.
+    from pyarrow.parquet import read_metadata
+
+    from knowable.comparing.frames import frame_changes
+
+    if old and new:
+        return frame_changes(old, new, list(filter(None, (panel["entity"], panel["date"]))), tolerance)
+    added, removed = (read_metadata(path).num_rows if path else 0 for path in (new, old))
+    return {"added": added, "removed": removed, "changed": {}}

@@ -1,0 +1,55 @@
+"""One side of a comparison: a stored run, a study folder or a results folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from knowable.errors import StudyError
+from knowable.runs import history
+from knowable.runs.cache import Cache
+from knowable.runs.storage import MANIFEST, RESULTS, Record
+
+COMPARED = ("tables/*.csv", "data/*.parquet")
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    name: str
+    manifest: Record
+    files: dict[str, Path]  # by their path under results/
+
+
+def last_two() -> tuple[Snapshot, Snapshot]:
+    runs = history.finished_runs()
+    if len(runs) < 2:
+        raise StudyError(
+            f"{Path.cwd()} has {len(runs)} finished run(s), and a comparison takes two. "
+            "Call this in a study's folder, or name two run ids or folders."
+        )
+    return _stored(runs[-2]), _stored(runs[-1])
+
+
+def snapshot(name: str) -> Snapshot:
+    if name.isdigit() and (manifest := history.read_run(int(name))):
+        return _stored(manifest)
+    for results in (Path(name, RESULTS), Path(name)):
+        if (results / MANIFEST.name).exists():
+            if not (manifest := history.read_manifest(results / MANIFEST.name)):
+                raise StudyError(f"{results / MANIFEST.name} is damaged. Run that study again to rewrite it.")
+            if manifest["stale"]:
+                raise StudyError(f"Some results in {results} are out of date. Run that study again first.")
+            found = sorted(path for pattern in COMPARED for path in results.glob(pattern))
+            return Snapshot(name, manifest, {path.relative_to(results).as_posix(): path for path in found})
+    raise StudyError(
+        f"{name!r} is neither a run here nor a folder with a manifest. `knowable runs` lists the runs."
+    )
+
+
+def _stored(manifest: Record) -> Snapshot:
+    files, cache = {}, Cache()
+    for stage in manifest["stages"].values():
+        for output, digest in stage["outputs"].items():
+            if any(Path(output).match(f"{RESULTS}/{pattern}") for pattern in COMPARED):
+                if not (file := cache.file(digest)):
+                    raise StudyError(f"Run {manifest['run']}'s copy of {output} was pruned or is damaged.")
+                files[Path(output).relative_to(RESULTS).as_posix()] = file
+    return Snapshot(f"run {manifest['run']}", manifest, dict(sorted(files.items())))

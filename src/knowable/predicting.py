@@ -1,0 +1,125 @@
+"""Scores rows that have no label yet, through the study's own feature code and saved pipeline."""
+
+import datetime as dt
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+
+from knowable.artifacts import read_frame
+from knowable.errors import StudyError
+from knowable.modelling.inspection import scorecard_of
+from knowable.modelling.pipeline import probabilities
+from knowable.modelling.saving import load_pipeline
+from knowable.panel.build import build_panel, feature_rows
+from knowable.panel.sampling import MONTHS
+from knowable.panel.sources import SourceReader, Sources
+from knowable.runs.saved_model import FOLDS, PIPELINE, SavedModel
+from knowable.settings.columns import source_columns
+from knowable.settings.data import Panel
+from knowable.settings.features import PAST_OPS
+from knowable.settings.study import Study
+from knowable.splits.partition import Partition
+from knowable.splits.purge import month_numbers
+
+
+@dataclass(frozen=True)
+class Scored:
+    table: pd.DataFrame
+    notes: list[str]
+
+
+def predict(model: SavedModel, date: dt.date | None = None, file: Path | None = None) -> Scored:
+    """The panel's last date, or a new file's rows; `date` narrows either to one date."""
+    study = _for_scoring(model.study)
+    if date and not study.panel.date:
+        raise StudyError("This study's rows have no dates, so --date has no meaning.")
+    decision = Partition.from_frame(read_frame(FOLDS)).final.decision_date
+    sources, is_asked = _sources(study, file)
+    rows = feature_rows(build_panel(sources, study), study.panel, study.features)
+    notes = [
+        model.description
+        + (f", fitted on what was known before {decision:%Y-%m-%d}." if study.panel.date else ".")
+    ]
+    if study.panel.date:
+        dates = sources.panel[study.panel.date]
+        is_asked &= _on_dates(dates[is_asked], decision, date, file, notes).reindex(
+            dates.index, fill_value=False
+        )
+    rows = rows[is_asked[rows.index]]
+    if outside := is_asked.sum() - len(rows):
+        notes.append(f"{outside:,} row(s) are outside the study's universe, and were not scored.")
+    if rows.empty:
+        raise StudyError(f"None of the {outside:,} row(s) to score is in the study's universe.")
+
+    pipeline = load_pipeline(PIPELINE)
+    for feature, count in pipeline["encode"].unseen(rows).items():
+        notes += [f"{count:,} row(s) have a category of {feature!r} unseen in training."] * bool(count)
+    for feature in pipeline["encode"].selected_:
+        notes += [f"{feature!r} is missing in every scored row."] * bool(rows[feature].isna().all())
+    table = rows[["entity", "feature_date"]].assign(probability=probabilities(pipeline, rows))
+    if card := scorecard_of(pipeline, study.scorecard):
+        table["score"] = card.score(rows)
+    if not study.panel.entity:  # its entity is its row number in the file
+        table = table.sort_values("entity", key=lambda numbers: numbers.astype(int))
+    return Scored(table.rename(columns={"feature_date": "date"}), notes)
+
+
+def _for_scoring(study: Study) -> Study:
+    """New rows have no outcome to filter on, and come after the universe's end."""
+    assert study.label
+    unknown = (study.label.column, study.label.event_date) if study.label.kind == "outcome" else ()
+    filters = {
+        key: [rule for rule in getattr(study.universe, key) if rule.column not in unknown]
+        for key in ("keep", "drop")
+    }
+    return study.model_copy(update={"universe": study.universe.model_copy(update=filters | {"end": None})})
+
+
+def _sources(study: Study, file: Path | None) -> tuple[Sources, pd.Series]:
+    """The sources, and which rows of their panel were asked about."""
+    panel, reading = study.panel, study.reading
+    if not file:
+        own = SourceReader(panel, study.joins, reading).read()
+        return own, pd.Series(True, own.panel.index)
+    unlabelled = replace(reading, columns=source_columns(study.features, study.universe, None), since=None)
+    new = SourceReader(_laid_out_like(panel, file), study.joins, unlabelled).read()
+    needs_past = any(step.op in (*PAST_OPS, "python") for step in study.features.derived)
+    if not (needs_past and panel.entity and panel.date):
+        return new, pd.Series(True, new.panel.index)
+    # The study's own panel supplies the past that the new file lacks.
+    past = SourceReader(panel, study.joins, reading).read().panel
+    span = MONTHS.get(panel.frequency or "")
+    then, now = (
+        month_numbers(rows[panel.date]) // span if span else rows[panel.date] for rows in (past, new.panel)
+    )
+    both = pd.concat([past[then < now.min()].assign(_is_new=False), new.panel.assign(_is_new=True)])
+    both = both.sort_values([panel.entity, panel.date], ignore_index=True)
+    is_new = both.pop("_is_new")
+    return Sources(both, new.joins), is_new
+
+
+def _laid_out_like(panel: Panel, file: Path) -> Panel:
+    """A file of another format keeps the panel's keys and markers, and has its own layout detected."""
+    is_alike = file.suffix.lower() == Path(panel.path).suffix.lower()
+    layout = {} if is_alike else dict.fromkeys(["key", "encoding", "separator", "decimal", "date_format"])
+    return panel.model_copy(update=layout | {"path": str(file)})
+
+
+def _on_dates(
+    dates: pd.Series, decision: pd.Timestamp, date: dt.date | None, file: Path | None, notes: list[str]
+) -> pd.Series:
+    latest = pd.Timestamp(date) if date else dates.max()
+    if latest < decision:
+        raise StudyError(
+            f"{latest:%Y-%m-%d} is earlier than the model's decision date, {decision:%Y-%m-%d}: it was "
+            "fitted on labels that were not known by then. Score a later date."
+        )
+    if file and not date:
+        if early := (dates < decision).sum():
+            notes.append(f"{early:,} row(s) are dated before the model's decision date, and were not scored.")
+        return dates >= decision
+    if not (dates == latest).any():
+        nearest = dates[(dates - latest).abs().idxmin()]
+        raise StudyError(f"No row is dated {latest:%Y-%m-%d}. The nearest date is {nearest:%Y-%m-%d}.")
+    return dates == latest

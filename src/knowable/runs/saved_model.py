@@ -1,0 +1,58 @@
+"""The model that the last run left in results/, with the config that it was fitted under."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from knowable.errors import StudyError
+from knowable.runs.code import Code
+from knowable.runs.digests import sha256
+from knowable.runs.history import read_manifest
+from knowable.runs.storage import MANIFEST, RESULTS
+from knowable.settings.loading import checked
+from knowable.settings.study import Study
+
+PIPELINE = RESULTS / "model" / "pipeline.skops"
+CHOICE = RESULTS / "model" / "choice.json"
+FOLDS = RESULTS / "data" / "folds.parquet"
+LEAKS = RESULTS / "data" / "leaks.json"
+
+
+@dataclass(frozen=True)
+class SavedModel:
+    study: Study
+    description: str
+    leaking: list[str]
+    input_files: list[Path]
+
+
+def saved_model() -> SavedModel:
+    manifest = read_manifest(MANIFEST)
+    if not manifest or "fit" not in manifest["stages"]:
+        raise StudyError(f"{Path.cwd()} has no current model. Run the study first.")
+    outputs = {
+        path: digest for stage in manifest["stages"].values() for path, digest in stage["outputs"].items()
+    }
+    for path in (PIPELINE, CHOICE, FOLDS):
+        if not path.exists() or sha256(path) != outputs.get(path.as_posix()):
+            raise StudyError(
+                f"{path} is missing, or is not the file that the last run wrote. Run the study again."
+            )
+    study, code = checked(manifest["config"], str(MANIFEST)), Code()
+    for file in (Path(step.file) for step in study.features.derived if step.function):
+        if not file.is_file() or any(
+            code.user_fingerprint(f)[0] != manifest["code"].get(f.as_posix()) for f in code.user_files(file)
+        ):
+            raise StudyError(
+                f"{file}, or a module it imports, has changed since the model was fitted. Run again."
+            )
+    settings = ", ".join(f"{key} {value}" for key, value in json.loads(CHOICE.read_bytes())["model"].items())
+    run = f"run {manifest['run']}" if manifest["run"] else "an unfinished run"
+    findings = json.loads(LEAKS.read_bytes()) if LEAKS.as_posix() in outputs and LEAKS.exists() else []
+    leaking = [found["subject"] for found in findings if found["status"] == "leak"]
+    return SavedModel(
+        study,
+        f"Model: {PIPELINE.as_posix()} of {run} ({settings})",
+        leaking,
+        [Path(path).resolve() for path in manifest["inputs"]],
+    )

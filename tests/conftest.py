@@ -1,0 +1,51 @@
+import os
+
+import pytest
+from filelock import FileLock
+
+from tests.studies import Folder
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """Builds a study once for all the test processes. Tests that change one take a copy."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def build(name, make):
+        with FileLock(shared / f"{name}.lock"):
+            if not (shared / name / "output.txt").exists():
+                output = make(shared / name).run()
+                (shared / name / "output.txt").write_text(output, encoding="utf-8")
+        return Folder(shared / name)
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def finished(built):
+    return built("stocks", Folder.of_stocks)
+
+
+@pytest.fixture
+def study(finished, tmp_path):
+    """A finished study that has been copied, and has lost its .snakemake folder on the way."""
+    return finished.copy(tmp_path / "study")
+
+
+def example(name):
+    def make(path):
+        Folder(path.parent).knowable("init", path, "--example", name)
+        return Folder(path)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def market(built):
+    return built("market", example("market"))
+
+
+@pytest.fixture(scope="session")
+def credit(built):
+    return built("credit", example("credit"))

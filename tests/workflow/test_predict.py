@@ -1,0 +1,76 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.studies import STOCKS, Folder
+
+
+def predicted(study, tmp_path, *arguments):
+    said = study.knowable("predict", "--output", tmp_path / "scores.csv", *arguments)
+    return pd.read_csv(tmp_path / "scores.csv", dtype={"entity": str}, parse_dates=["date"]), said
+
+
+def holdout_of(study):
+    return pd.read_parquet(study / "results/data/predictions.parquet").rename(
+        columns={"feature_date": "date"}
+    )
+
+
+def test_the_default_is_the_last_cross_section_which_has_no_label(finished, tmp_path):
+    scores, said = predicted(finished, tmp_path)
+    assert scores.columns.tolist() == ["entity", "date", "probability"]
+    assert len(scores) == 120 and set(scores["date"]) == {pd.Timestamp("2024-12-31")}
+    assert "run 1" in said and "before 2024-03-31" in said and "30 row(s) are outside" in said
+
+
+def test_a_new_file_reproduces_the_holdout_and_has_scores(credit, tmp_path):
+    loans = pd.read_csv(credit / "results/simulated/loans.csv").drop(columns=["status", "default_date"])
+    loans.loc[loans.index[-3:], "purpose"] = "yacht"
+    loans.to_csv(tmp_path / "new.csv", index=False, sep=";")
+    scores, said = predicted(credit, tmp_path, "--input", tmp_path / "new.csv")
+    both = scores.merge(holdout_of(credit), on=["entity", "date"])
+    both = both[~both["entity"].isin(loans["loan_id"][-3:])]
+    assert len(both) == len(scores) - 3 > 1000
+    np.testing.assert_allclose(both["probability_x"], both["probability_y"], rtol=1e-12)
+    np.testing.assert_allclose(scores["score"], 600 + 20 * np.log2((1 / scores["probability"] - 1) / 50))
+    assert (
+        "3 row(s) have a category of 'purpose' unseen" in said and "before the model's decision date" in said
+    )
+
+    loans.drop(columns="age").to_csv(tmp_path / "new.csv", index=False)
+    assert "'age'" in credit.knowable(
+        "predict", "--output", tmp_path / "no.csv", "--input", tmp_path / "new.csv", status=2
+    )
+    assert not (tmp_path / "no.csv").exists()
+
+
+def test_a_new_cross_section_takes_its_past_from_the_panel(tmp_path):
+    derived = [
+        {"name": "trend", "op": "change", "of": "cap", "months": 6},
+        {"name": "place", "op": "rank", "of": "pe"},
+    ]
+    study = Folder.of_stocks(
+        tmp_path / "study", STOCKS | {"features": {"derived": derived, "numeric": ["trend", "place"]}}
+    )
+    study.run("results/model/pipeline.skops")
+    pd.read_parquet(study / "data/panel.parquet").query("date == '2024-06-30'").to_csv(
+        tmp_path / "new.csv", index=False
+    )
+    expected = holdout_of(study).query("date == '2024-06-30'")
+    for arguments in (["--input", tmp_path / "new.csv"], ["--date", "2024/6/30"]):
+        scores, _ = predicted(study, tmp_path, *arguments)
+        assert scores["entity"].tolist() == expected["entity"].tolist()
+        np.testing.assert_allclose(scores["probability"], expected["probability"], rtol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        (["--date", "2023-12-31", "--output", "x.csv"], "decision date, 2024-03-31"),
+        (["--date", "2024-06-28", "--output", "x.csv"], "nearest date is 2024-06-30"),
+        (["--output", "data/companies.csv"], "holds your data"),
+    ],
+)
+def test_refusals(study, arguments, named):
+    assert named in study.knowable("predict", *arguments, status=2)
+    assert not (study / "x.csv").exists()

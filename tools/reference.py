@@ -1,0 +1,67 @@
+"""Writes config/README.md and the config's JSON schema from the typed settings. `make reference` runs it."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+
+from knowable.settings.study import Study
+
+CONFIG = Path(__file__).parents[1] / "config"
+INTRODUCTION = """\
+# Settings
+
+A study needs one file, `config/config.yaml`, whose paths are relative to the study's folder. An unknown key or
+a bad value is refused before any job starts, and so is a setting that could have no effect. Values count as
+typed: `002415` and `NO` need no quotes. `--configfile` and `--config` overlay the file: mappings merge, and
+lists are replaced.
+
+The default `model.grid` is `{C: [0.1, 1.0], class_weight: [none, balanced]}`, or
+`{learning_rate: [0.03, 0.1], max_depth: [2, 4]}` for boosting, less any key that the config sets itself.
+
+This page and `config.schema.json`, for editors, are generated from the code by `make reference`.
+"""
+
+
+def files() -> dict[Path, str]:
+    schema = json.dumps(Study.model_json_schema(), ensure_ascii=False, indent=1)
+    pages = [INTRODUCTION, *_sections(Study, "", None, set())]
+    return {CONFIG / "README.md": "\n".join(pages), CONFIG / "config.schema.json": schema + "\n"}
+
+
+def _sections(section: type[BaseModel], path: str, about: str | None, seen: set[type]) -> Iterator[str]:
+    seen.add(section)
+    fields = {name: field for name, field in section.model_fields.items() if field.description}
+    rows = [f"| `{name}` | {_default(field)} | {_meaning(field)} |" for name, field in fields.items()]
+    heading = [f"## `{path}`", "", str(about)] if path else ["## Top level"]
+    yield "\n".join([*heading, "", "| Key | Default | Meaning |", "| --- | --- | --- |", *rows, ""])
+    for name, field in fields.items():
+        if (inner := _section_of(field)) and inner not in seen:
+            suffix = "[]" if get_origin(field.annotation) is list else ""
+            yield from _sections(inner, f"{path}.{name}{suffix}".lstrip("."), field.description, seen)
+
+
+def _section_of(field: FieldInfo) -> Any:
+    choices = (field.annotation, *get_args(field.annotation))
+    return next((one for one in choices if isinstance(one, type) and issubclass(one, BaseModel)), None)
+
+
+def _default(field: FieldInfo) -> str:
+    if field.is_required():
+        return "required"
+    value = field.get_default(call_default_factory=True)
+    return "" if isinstance(value, BaseModel) else f"`{json.dumps(value).replace(chr(34), '')}`"
+
+
+def _meaning(field: FieldInfo) -> str:
+    literals = [one for one in (field.annotation, *get_args(field.annotation)) if get_origin(one) is Literal]
+    choices = ", ".join(f"`{choice}`" for literal in literals for choice in get_args(literal))
+    return f"{field.description} One of {choices}." if choices else str(field.description)
+
+
+if __name__ == "__main__":
+    for file, text in files().items():
+        file.write_text(text, encoding="utf-8", newline="\n")
