@@ -1,4 +1,4 @@
-"""Knowable: a feature study that uses only what was knowable at the time."""
+# Knowable: a feature study that uses only what was knowable at the time.
 
 from knowable.orchestration.conductor import Conductor
 
@@ -38,6 +38,9 @@ if study.is_modelled:
     rule core:
         input:
             core_tables(),
+
+else:
+    workflow.default_target = "federated"
 
 
 onstart:

@@ -17,8 +17,7 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
 
 def read_table(path: Path, text: list[str] | None = None) -> pd.DataFrame:
     """Columns in `text` stay as written, so that a category such as 007 or NA is not reinterpreted."""
-    types = dict.fromkeys(text or [], "str")
-    return pd.read_csv(path, dtype=types, keep_default_na=False, na_values=[""], float_precision="round_trip")
+    return pd.read_csv(path, dtype=dict.fromkeys(text or [], "str"), keep_default_na=False, na_values=[""])
 
 
 def write_frame(frame: pd.DataFrame, path: Path) -> None:

@@ -1,4 +1,4 @@
-"""Bins, WOE and screening, on the training rows."""
+# Bins, WOE and screening, on the training rows.
 
 
 rule woe_bins:

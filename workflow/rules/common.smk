@@ -1,4 +1,4 @@
-"""Helpers that the rules share. A rule runs the script of its own name."""
+# Helpers that the rules share. A rule runs the script of its own name.
 
 from knowable.orchestration.sizing import needs
 from knowable.report.names import bin_figure_names

@@ -1,4 +1,4 @@
-"""From the user's files to labelled rows."""
+# From the user's files to labelled rows.
 
 
 if study.simulate and study.simulate.kind == "market":
@@ -53,7 +53,11 @@ rule read:
         conductor.run(rule, threads)
 
 
-SOURCES = {"panel": rules.read.output.panel, "joins": rules.read.output.joins, "code": conductor.feature_code()}
+SOURCES = {
+    "panel": rules.read.output.panel,
+    "joins": rules.read.output.joins,
+    "code": conductor.feature_code(),
+}
 
 
 rule panel:

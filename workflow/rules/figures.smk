@@ -1,4 +1,4 @@
-"""The figures, in the report's language."""
+# The figures, in the report's language.
 
 
 if study.panel.date:

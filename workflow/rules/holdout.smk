@@ -1,4 +1,4 @@
-"""The chosen model, refitted on the training set and scored last."""
+# The chosen model, refitted on the training set and scored last.
 
 
 rule fit:

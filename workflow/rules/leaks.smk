@@ -1,10 +1,10 @@
-"""Look-ahead in the code and in the files, and the verdict."""
+# Look-ahead in the code and in the files, and the verdict.
 
 
 rule data_audit:
     input:
-        files=conductor.files(study.panel, *study.joins),
         **ROWS,
+        files=conductor.files(study.panel, *study.joins),
     output:
         table=table("data_audit", "data", key=["check", "subject"]),
         checks="results/data/data_checks.json",
@@ -67,8 +67,8 @@ if study.panel.date:
             passed="results/data/leaks_accepted.json",
         log:
             "logs/leak_gate.log",
-        localrule: SMALL
         priority: 1
+        localrule: SMALL
         threads: 1
         resources:
             **needs(),
@@ -89,7 +89,9 @@ if study.panel.date:
         resources:
             **needs(fits=60),
         params:
-            settings=uses("model.configured", "preparation", "resources", "split.window_months", "split.embargo_days"),
+            settings=uses(
+                "model.configured", "preparation", "resources", "split.window_months", "split.embargo_days"
+            ),
         run:
             conductor.run(rule, threads)
 

@@ -1,4 +1,4 @@
-"""The search, and the audits that refit the configured model."""
+# The search, and the audits that refit the configured model.
 
 
 FITS = len(study.model.candidates) * study.split.folds

@@ -1,4 +1,4 @@
-"""The page and the workbook, from whatever tables and figures this study has."""
+# The page and the workbook, from whatever tables and figures this study has.
 
 
 if FEDERATED_TABLES:
@@ -40,7 +40,20 @@ if TABLES:
         resources:
             **needs(),
         params:
-            settings=uses("language", "is_modelled", "simulate", "panel", "features", "label", "transforms.pca_variance", "transforms.audit_rows", "model.configured", "model.metric", "model.costs", "scorecard"),
+            settings=uses(
+                "language",
+                "is_modelled",
+                "simulate",
+                "panel",
+                "features",
+                "label",
+                "transforms.pca_variance",
+                "transforms.audit_rows",
+                "model.configured",
+                "model.metric",
+                "model.costs",
+                "scorecard",
+            ),
         run:
             conductor.run(rule, threads)
 

@@ -1,4 +1,4 @@
-"""The holdout and the folds, and their recounts."""
+# The holdout and the folds, and their recounts.
 
 
 rule split:

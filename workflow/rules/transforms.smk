@@ -1,4 +1,4 @@
-"""What each transform does to this study's rows."""
+# What each transform does to this study's rows.
 
 
 if study.features.numeric:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from knowable.errors import StudyError
 from knowable.simulation.credit import NO_BUREAU_RECORD, simulate_loans
 
 LOANS, EACH = 2500, 2000  # the vendor has the first 2,000, and the bank the last
@@ -43,6 +44,8 @@ Run `knowable run vendor federated`, and copy the file that it names into `bank/
 
 
 def write_example(folder: Path) -> None:
+    for taken in filter(Path.exists, (folder / name for name in ("vendor", "bank", "README.md"))):
+        raise StudyError(f"{taken} exists, and is left as it is. Name a new folder.")
     loans = simulate_loans(LOANS, signal=0.5, seed=42)
     features = ["loan_id", "bureau_score", "enquiries", "income", "debt_to_income", "housing"]
     labels = ["loan_id", "amount", "age", "purpose", "status"]

@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from knowable.runs.job import Crash
-from knowable.runs.workers import ONE_INNER_THREAD, _end_with
+from knowable.runs.workers import ONE_INNER_THREAD, end_with
 
 CHUNK_ROWS = 1000
 LINE_SECONDS = 10  # between lines of progress, where they cannot overwrite one another
@@ -55,7 +55,7 @@ class Work:
         if min(self.cores, len(parts)) < 2:
             return starmap(function, parts)
         self._pool = self._pool or ProcessPoolExecutor(
-            self.cores, initializer=_end_with, initargs=[os.getpid()], env=ONE_INNER_THREAD
+            self.cores, initializer=end_with, initargs=[os.getpid()], env=ONE_INNER_THREAD
         )
         # Not the pool's own map: if left early it cancels futures, on which loky's shutdown then trips.
         futures = [self._pool.submit(function, *part) for part in parts]

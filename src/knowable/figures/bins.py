@@ -57,14 +57,17 @@ def _curve(axes: Axes, woe: pd.Series, colour: str, width: float, size: float) -
 
 def woe_curves(bins: pd.DataFrame, words: Wording) -> Figure:
     """The other party's strongest features. Their bins are known by their order alone."""
+    bins = bins[bins["party"] == "peer"]
     features = bins.groupby("feature")["iv"].sum().nlargest(MOST_CURVES)
     rows = max(math.ceil(len(features) / 4), 1)
     figure = Figure(figsize=(8, 0.7 + 1.5 * rows), layout="constrained")
     figure.suptitle(words("figure.federated_woe"), x=0.01, ha="left", size=11)
     for place, (feature, iv) in enumerate(features.items(), 1):
-        axes, woe = figure.add_subplot(rows, 4, place), bins.loc[bins["feature"] == feature, "woe"]
+        axes, own = figure.add_subplot(rows, 4, place), bins[bins["feature"] == feature]
+        numbers = range(1, len(own) + 1)
         axes.axhline(0, color=PALE)
-        axes.plot(range(1, len(woe) + 1), woe, "o-", color=BLUE, markersize=3)
+        axes.plot(numbers, own["woe"], "o", color=BLUE, markersize=3)
+        axes.plot(numbers, own["woe"].where(own["ordered"]), color=BLUE)
         axes.set_title(f"{shortened(str(feature), 16)}  IV {iv:.3f}", size=8.5)
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
         axes.tick_params(labelsize=8)

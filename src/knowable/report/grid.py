@@ -24,7 +24,7 @@ SHARES = {
     "mean_probability",
 }
 AS_WRITTEN = {"C", "learning_rate", "lower_quantile", "upper_quantile"}
-TERMS = {"sample", "part", "metric", "item", "grade", "trend", "status", "verdict", "check"}
+TERMS = {"sample", "part", "metric", "item", "grade", "trend", "status", "verdict", "check", "party"}
 
 
 @dataclass(frozen=True)

@@ -32,8 +32,8 @@ LAYOUT: dict[str, dict[str, list[str]]] = {
         "feature_correlation": ["correlation"], "binning_comparison": [],
     },
     "model": {
-        "grid_search": [], "class_weights": [], "pipeline_audit": [], "fitted_state": [], "sparse_memory": [],
-        "parallel_timing": [], "resource_plan": [],
+        "grid_search": [], "class_weights": [], "pipeline_audit": [], "fitted_state": [],
+        "sparse_memory": [], "parallel_timing": [], "resource_plan": [],
     },
     "holdout": {
         "holdout": ["holdout_roc", "holdout_pr", "holdout_ks"], "walk_forward": ["walk_forward"], "verdict": [],

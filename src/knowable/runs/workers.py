@@ -35,7 +35,7 @@ class Workers:
                 is_first = self._pool is None
                 if is_first:
                     self._pool = ProcessPoolExecutor(
-                        self.count, initializer=_end_with, initargs=[os.getpid()], env=ONE_INNER_THREAD
+                        self.count, initializer=end_with, initargs=[os.getpid()], env=ONE_INNER_THREAD
                     )
                 future = self._pool.submit(perform, script, job, log)
                 if is_first and self.count > 1:
@@ -58,7 +58,9 @@ class Workers:
             pool.shutdown(kill_workers=True)
 
 
-def _end_with(parent: int) -> None:
+def end_with(parent: int) -> None:
+    """A worker's initializer: it ends quietly on Ctrl-C, and never outlives a parent that was killed."""
+
     def watch() -> None:
         try:
             process = psutil.Process(parent)

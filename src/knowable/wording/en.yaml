@@ -246,6 +246,8 @@ column:
   psi: PSI
   noise_iv: noise IV
   validation_iv: validation IV
+  merged_woe: merged WOE
+  merged_iv: merged IV
   woe_r: r of WOE
   rank_ic: rank IC
   zscore: largest as z-score

@@ -240,7 +240,7 @@ term:
    layout: 存储方式, train_rows: 训练集行数, holdout_rows: 留出集行数, columns: 列数, unencoded_rows: 无编码的行数,
    fit_peak_mb: 单次拟合峰值（MB）, budget_mb: 内存预算（MB）, workers: 并行数, pre_dispatch: 预分派数, fits: 拟合次数,
    before_listing: 早于上市, repeats_next_row: 与下一行相同, static_attribute: 静态属性, survivors_only: 仅含幸存者,
-   near_label: 近似标签, published_later: 滞后公布, unmatched_rows: 未匹配}
+   peer: 对方, own: 己方, near_label: 近似标签, published_later: 滞后公布, unmatched_rows: 未匹配}
 column:
   {roc_auc: ROC AUC, pr_auc: PR-AUC, iv: IV, woe: WOE, ks: KS, psi: PSI, noise_iv: 噪声 IV, validation_iv: 验证 IV,
    woe_r: WOE 相关系数, r: 相关系数, rank_ic: 秩 IC, zscore: 最大值的 z 分数, minmax: 最大值归一化, winsorised: 最大值缩尾后,
@@ -259,4 +259,5 @@ column:
    holds: 成立, method: 方法, bins: 箱数, fit_seconds: 拟合秒数, wall_seconds: 耗时秒数, label: 标签, weight: 权重,
    item: 项目, value: 值, step: 步骤, parameter: 参数, layout: 存储方式, bytes: 字节数, density: 非零占比, workers: 并行数,
    metric: 指标, date: 日期, base_rate: 正例比例, verdict: 结论, low: 区间下限, high: 区间上限, blocks: 时间块数,
+   party: 持有方, ordered: 有序, merged_bin: 合并后的箱, merged_woe: 合并后 WOE, merged_bins: 合并后箱数, merged_iv: 合并后 IV,
    points: 分值, band: 分数段, mean_probability: 平均预测概率, lift: 提升度}
