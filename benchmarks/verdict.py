@@ -1,0 +1,72 @@
+"""How often the verdict says `signal` on simulated markets with and without one, as a Markdown table.
+
+python benchmarks/verdict.py [--markets N] [--entities N]
+
+The peer is an interval over rows: DeLong's, on the last year's predictions, as from one holdout.
+"""
+
+import argparse
+from pathlib import Path
+
+import pandas as pd
+import yaml
+from joblib import Parallel, delayed
+
+from knowable.modelling.pipeline import fit_pipeline, probabilities
+from knowable.modelling.verdict import verdict_over_dates, verdict_over_rows, walk_forward
+from knowable.panel.build import build_panel
+from knowable.panel.labelled import labelled_rows
+from knowable.panel.sources import Sources
+from knowable.settings.study import Study
+from knowable.simulation.market import simulate_market
+from knowable.splits.partition import holdout_fold
+
+DEFAULT_STUDY = Path(__file__).parents[1] / "config" / "config.yaml"
+PLANTED_AUC, PILOT_MARKETS, CORES = 0.6, 20, 2
+
+
+def judged(entities, signal, seed):
+    """The default study of one market, with its companies joined beforehand."""
+    study = Study(**yaml.safe_load(DEFAULT_STUDY.read_bytes()) | {"joins": []})
+    valuations, companies = simulate_market(entities, signal, seed)
+    panel = valuations.reset_index().merge(companies, on=study.panel.entity)
+    rows = labelled_rows(build_panel(Sources(panel, []), study), study.panel, study.features, study.label)
+    scores = walk_forward(rows, study.model.configured, study.preparation)
+    verdict = verdict_over_dates(scores, study.label.horizon_months).iloc[0]
+
+    final = holdout_fold(rows, study.split)
+    pipeline = fit_pipeline(rows.iloc[final.fit], study.model.configured, study.preparation)
+    holdout = rows.iloc[final.validation]
+    by_rows = verdict_over_rows(holdout.assign(probability=probabilities(pipeline, holdout))).iloc[0]
+    return verdict["roc_auc"], verdict["verdict"] == "signal", by_rows["verdict"] == "signal"
+
+
+def means(entities, signal, seeds):
+    """The AUC, and the shares that get `signal` from us and from the peer."""
+    return pd.DataFrame(Parallel(CORES)(delayed(judged)(entities, signal, seed) for seed in seeds)).mean()
+
+
+def planted_signal(entities, seeds):
+    """Found on markets of its own. The AUC's excess over 0.5 is nearly proportional to the signal."""
+    signal = 0.2
+    for _ in range(3):
+        signal *= (PLANTED_AUC - 0.5) / (means(entities, signal, seeds)[0] - 0.5)
+    return signal
+
+
+def main(markets, entities):
+    print("| measure | ours | peer | ratio | target | met |\n" + "| --- " * 6 + "|")
+    planted = planted_signal(entities, range(2 * markets, 2 * markets + PILOT_MARKETS))
+    for signal, first_seed in [(0, 0), (planted, markets)]:
+        auc, ours, peer = means(entities, signal, range(first_seed, first_seed + markets))
+        target, met = ("≥ 90%", ours >= 0.9) if signal else ("≤ 7%", ours <= 0.07)
+        measure = f"`signal` in {markets} markets of {entities:,}, planted {signal:.2g}, mean AUC {auc:.3f}"
+        ratio = f"{ours / peer:.2f}" if peer else ""
+        print(f"| {measure} | {ours:.1%} | {peer:.1%} | {ratio} | {target} | {'yes' if met else 'no'} |")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--markets", type=int, default=200)
+    parser.add_argument("--entities", type=int, default=1500)
+    main(**vars(parser.parse_args()))
