@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 CORES ?= 2
 
-.PHONY: install run test lint test-cluster bench lock reference
+.PHONY: install run test lint test-cluster test-wheel bench reference lock
 
 install: .venv/installed
 
@@ -21,8 +21,38 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
+
+# Needs root, on Debian or Ubuntu.
+test-cluster: install
+	command -v slurmd && command -v ip || \
+		{ apt-get update -qq && apt-get install -y -qq --no-install-recommends slurm-wlm munge iproute2; }
+	.ci/with-slurm $(BIN)/pytest -m cluster tests/workflow/test_cluster.py
+
+test-wheel: install
+	.ci/check-wheel
+
+bench: install .venv-binning .venv-heu
+	$(BIN)/python benchmarks/workflow.py $(if $(STUDY),--study $(STUDY))
+	$(BIN)/python benchmarks/daily_panel.py
+	$(BIN)/python benchmarks/search.py
+	$(BIN)/python benchmarks/verdict.py
+	.venv-binning/bin/python benchmarks/binning.py $(if $(CREDIT),--credit $(CREDIT))
+	$(BIN)/python benchmarks/federated.py $$(test -d .venv-heu && echo --heu .venv-heu/bin/python)
+
+# The peers have environments of their own. sf-heu installs on few platforms, and is left out on the others.
+.venv-binning: | install
+	$(BIN)/uv venv -q --python $(BIN)/python $@
+	$(BIN)/uv pip install -q --python $@ -r benchmarks/requirements-binning.txt -e . || { rm -r $@; false; }
+
+.venv-heu: | install
+	$(BIN)/uv venv -q --python $(BIN)/python $@
+	$(BIN)/uv pip install -q --python $@ -r benchmarks/requirements-federated.txt || rm -r $@
+
+reference: install
+	$(BIN)/python tools/reference.py
 
 lock:
 	$(BIN)/uv pip compile -q pyproject.toml --all-extras --group dev --universal --python-version 3.11 \

@@ -90,10 +90,8 @@ def pad(path):
 
 def report(measure, ours, peer, at_most):
     ours, peer = median(ours), median(peer)
-    print(
-        f"| {measure} | {ours:.2f} | {peer:.2f} | {ours / peer:.2f} | ≤ {at_most} | {'yes' if ours / peer <= at_most else 'no'} |",
-        flush=True,
-    )
+    met = "yes" if ours / peer <= at_most else "no"
+    print(f"| {measure} | {ours:.2f} | {peer:.2f} | {ours / peer:.2f} | ≤ {at_most} | {met} |", flush=True)
 
 
 def in_turn(repeats, *measurements):

@@ -61,9 +61,8 @@ def test_diff_takes_ids_studies_and_results_folders_alike(twice, finished):
     by_id = twice.knowable("diff", "1", "2", "--json", status=1)
     assert twice.knowable("diff", finished.path, "results", "--json", status=1) == by_id
     assert "no differences" in twice.knowable("diff", "1", finished.path)
-    assert json.loads(twice.knowable("diff", "--json", "--tolerance", "1000", status=1))["tables"].keys() == {
-        "grid_search"
-    }
+    loose = json.loads(twice.knowable("diff", "--json", "--tolerance", "1000", status=1))["tables"]
+    assert loose.keys() == {"grid_search", "winsor_sensitivity"}  # whose rows came and went
 
 
 def test_diff_prints_causes_first_for_a_terminal_and_for_a_pull_request(twice):

@@ -53,10 +53,10 @@ def test_a_new_cross_section_takes_its_past_from_the_panel(tmp_path):
         tmp_path / "study", STOCKS | {"features": {"derived": derived, "numeric": ["trend", "place"]}}
     )
     study.run("results/model/pipeline.skops")
-    pd.read_parquet(study / "data/panel.parquet").query("date == '2024-06-30'").to_csv(
+    pd.read_parquet(study / "data/panel.parquet").loc[lambda rows: rows["date"] == "2024-06-30"].to_csv(
         tmp_path / "new.csv", index=False
     )
-    expected = holdout_of(study).query("date == '2024-06-30'")
+    expected = holdout_of(study).loc[lambda rows: rows["date"] == "2024-06-30"]
     for arguments in (["--input", tmp_path / "new.csv"], ["--date", "2024/6/30"]):
         scores, _ = predicted(study, tmp_path, *arguments)
         assert scores["entity"].tolist() == expected["entity"].tolist()

@@ -5,6 +5,7 @@ import math
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from knowable.figures.canvas import BLUE, GREY, ORANGE, PALE, shortened
@@ -48,7 +49,7 @@ def feature_bins(parts: pd.DataFrame, words: Wording) -> Figure:
     return figure
 
 
-def _curve(axes: Axes, woe: pd.Series, colour: str, width: float, size: float) -> object:
+def _curve(axes: Axes, woe: pd.Series, colour: str, width: float, size: float) -> Line2D:
     """Missing values and special codes have no place in the order, so the line stops short of them."""
     ordered = (~(woe.index.isin(["missing", "unseen"]) | woe.index.str.startswith("special"))).tolist()
     axes.plot(woe, range(len(woe)), "o", color=colour, markersize=size, zorder=2 + width)

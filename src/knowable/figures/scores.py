@@ -1,5 +1,7 @@
 """How well the model ranks rows that it was not fitted on."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -9,7 +11,7 @@ from sklearn.metrics import precision_recall_curve, roc_curve
 from knowable.figures.canvas import BLUE, GREY, INK, ORANGE, canvas, legend_below
 from knowable.wording.words import Wording
 
-CHANCE = {"color": GREY, "linestyle": "--", "linewidth": 1}
+CHANCE: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 1}
 
 
 def roc(holdout: pd.DataFrame, scores: pd.Series, words: Wording) -> Figure:

@@ -36,8 +36,8 @@ LAYOUT: dict[str, dict[str, list[str]]] = {
         "sparse_memory": [], "parallel_timing": [], "resource_plan": [],
     },
     "holdout": {
-        "holdout": ["holdout_roc", "holdout_pr", "holdout_ks"], "walk_forward": ["walk_forward"], "verdict": [],
-        "scorecard": [], "score_bands": ["score_bands"],
+        "holdout": ["holdout_roc", "holdout_pr", "holdout_ks"], "walk_forward": ["walk_forward"],
+        "verdict": [], "scorecard": [], "score_bands": ["score_bands"],
     },
     "federated": {"federated_iv": [], "federated_bins": ["federated_woe"], "federated_pearson": []},
 }  # fmt: skip
@@ -66,7 +66,9 @@ def render_page(study: Study, tables: list[Path], figures: list[Path], facts: di
     files, images = {path.stem: path for path in tables}, {path.stem: path for path in figures}
     context = Context(study, {name: typed_table(path) for name, path in files.items()}, facts, words)
     placed = {name for items in LAYOUT.values() for name in items}
-    layout = LAYOUT | {"other": {name: [] for name in files if name not in placed}}
+    layout: dict[str, dict[str, list[str]]] = LAYOUT | {
+        "other": {name: [] for name in files if name not in placed}
+    }
     sections = {
         section: {
             name: _item(name, files[name], _figures(name, beside, images, context), context)

@@ -68,7 +68,7 @@ def _outline(file: Path) -> dict:
         tree = ast.parse(file.read_bytes(), file)
     except SyntaxError as error:
         raise StudyError(f"{file}, line {error.lineno}: {error.msg}.") from None
-    imports = set()
+    imports: set[str] = set()
     for node in ast.walk(tree):
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
             del node.body[0]

@@ -1,6 +1,6 @@
 """Runs one stage: from the cache if its recipe is there, and in a worker if not."""
 
-from functools import reduce
+from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -94,10 +94,10 @@ class Runner:
         settings = SimpleNamespace()
         for key in stage.settings.keys() - {"cores"}:
             *sections, name = key.split(".")
-            holder = reduce(
-                lambda outer, inner: vars(outer).setdefault(inner, SimpleNamespace()), sections, settings
-            )
-            setattr(holder, name, reduce(getattr, key.split("."), self.study))
+            holder = settings
+            for section in sections:
+                holder = vars(holder).setdefault(section, SimpleNamespace())
+            setattr(holder, name, attrgetter(key)(self.study))
         return Job(
             SimpleNamespace(**stage.input),
             SimpleNamespace(**output),

@@ -1,0 +1,141 @@
+"""The manual's commands run, its configs load, and its references hold."""
+
+import doctest
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+from knowable.settings.loading import load_study
+from tests.studies import ROOT, Folder, call
+from tools.reference import files
+
+PAGES = [ROOT / "README.md", ROOT / "README.zh.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, *languages):
+    found = re.findall(
+        r"^```(\w+)\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
+    )
+    return [(language, text) for language, text in found if language in languages]
+
+
+def follow(page, folder):
+    """Does what a reader does: saves each block that opens with a file's name, and types each command."""
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    output = ""
+    for language, text in blocks(page, "sh", "yaml", "python", "snakemake"):
+        if language == "sh":
+            output += call(["sh", "-ec", text], cwd=folder, env=environment)
+        elif named := re.match(r"# (\S+\.\w+)\n", text):
+            with (folder / named[1]).open("a" if language == "snakemake" else "w", encoding="utf-8") as file:
+                file.write(text)
+    return output
+
+
+def test_your_own_stock_data(tmp_path):
+    rng, codes = np.random.default_rng(0), [f"{number:06}" for number in range(80)]
+    days = pd.bdate_range("2020-01-01", "2024-12-31")[::-3]
+    daily = pd.MultiIndex.from_product([codes, days], names=["code", "date"]).to_frame(index=False)
+    accounts = pd.MultiIndex.from_product(
+        [codes, pd.date_range("2019", "2025", freq="QE")], names=["code", "period"]
+    ).to_frame(index=False)
+    (tmp_path / "data").mkdir()
+    for name, table in {
+        "daily": daily.assign(
+            pe=rng.normal(20, 9, len(daily)), market_cap=rng.lognormal(22, 0.2, len(daily))
+        ),
+        "companies": pd.DataFrame(
+            {"code": codes, "industry": ["银行", "医药", "电子", "汽车"] * 20, "listed": "2015-06-01"}
+        ),
+        "accounts": accounts.assign(
+            published=accounts["period"] + pd.Timedelta(days=40), roe=rng.random(len(accounts))
+        ),
+    }.items():
+        table.to_csv(tmp_path / f"data/{name}.csv", index=False)
+    follow("docs/stocks.md", tmp_path)
+    assert set(Folder(tmp_path).table("leak_audit")["status"]) == {"clean"}
+    assert len(pd.read_csv(tmp_path / "latest.csv")) == 60
+
+
+def test_a_loan_book_to_a_scorecard(tmp_path):
+    follow("docs/scorecard.md", tmp_path)
+    assert pd.read_excel(tmp_path / "scores.xlsx", engine="calamine").columns.tolist() == [
+        "entity",
+        "date",
+        "probability",
+        "score",
+    ]
+    for _, text in blocks("docs/scorecard.md", "yaml"):
+        study = load_study([ROOT / "config/credit.yaml"], yaml.load(text, yaml.BaseLoader))
+        assert study.model_fields_set >= set(yaml.safe_load(text))
+
+
+def test_reruns_and_diffs(tmp_path):
+    output = follow("docs/reruns.md", tmp_path)
+    assert all(
+        text in output
+        for text in ("they differ", "Stages: 0 computed", "No differences", "match the manifest")
+    )
+
+
+def test_two_parties(tmp_path):
+    follow("docs/two-parties.md", tmp_path)
+    bank = Folder(tmp_path / "demo/bank")
+    strongest = bank.table("federated_iv").nlargest(1, "iv")["feature"].item()
+    assert f"The strongest is {strongest}" in (bank / "results/report.html").read_text(encoding="utf-8")
+    assert "exists" in Folder(tmp_path).knowable("init", "demo", "--example", "federated", status=2)
+
+
+def test_adding_a_table_and_the_rule_graph(study, tmp_path):
+    checkout = tmp_path / "checkout"
+    for part in ("workflow", "profiles"):
+        shutil.copytree(ROOT / part, checkout / part)
+    snakefile = ["--snakefile", shutil.copy(ROOT / "Snakefile", checkout)]
+    follow("docs/architecture.md", checkout)
+    study.run(*snakefile)
+    assert study.stages("computed") == {"rows_by_date", "report", "workbook"}
+    assert "rows_by_date.csv" in (study / "results/report.html").read_text(encoding="utf-8")
+
+    graph = study.run("--rulegraph")
+    names = dict(re.findall(r'(\d+)\[label = "(\w+)"', graph))
+    edges = {(names[start], names[end]) for start, end in re.findall(r"(\d+) -> (\d+)", graph)}
+    drawn = re.findall(r"(\w+) --> (\w+)", blocks("docs/architecture.md", "mermaid")[0][1])
+    assert drawn and set(drawn) <= edges
+
+
+def test_the_python_examples():
+    examples = "\n".join(
+        text for page in PAGES for _, text in blocks(page, "python", "pycon") if ">>>" in text
+    )
+    result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(examples, {}, "manual", None, 0))
+    assert result.attempted and not result.failed
+
+
+def test_the_page_of_tables_names_each_column(market, credit):
+    page = (ROOT / "docs/tables.md").read_text(encoding="utf-8")
+    for study in (market, credit):
+        for name in study.manifest["tables"].keys() - {"pca_loadings", "grid_search"}:
+            (row,) = re.findall(rf"^\| `{name}` \| (.*?) \|", page, re.MULTILINE)
+            assert set(study.table(name)) <= set(re.findall(r"\w+", row)), name
+
+
+def test_the_config_reference_and_schema_are_in_step_with_the_code():
+    for file, text in files().items():
+        assert file.read_text(encoding="utf-8") == text, "run `make reference`"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], anchor
