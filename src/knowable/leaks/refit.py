@@ -30,9 +30,8 @@ def model_comparisons(
         index = pd.MultiIndex.from_frame(scored[KEYS])
         if fit["label"].nunique() < 2:
             return pd.Series(np.nan, index)
-        return pd.Series(
-            probabilities(fit_pipeline(fit.astype({"label": "int8"}), model, preparation), scored), index
-        )
+        pipeline = fit_pipeline(fit.astype({"label": "int8"}), model, preparation)
+        return pd.Series(probabilities(pipeline, scored), index)
 
     def comparison(fold: Fold) -> Comparison:
         then, fit = replayed[replayed["_decision_date"] == fold.decision_date], rows.iloc[fold.fit]
@@ -44,9 +43,8 @@ def model_comparisons(
         except CannotFit:
             return Comparison(fold.name, "model", 0, 0, "untested")
         found = compared(fold.name, "model", real, again.reindex(real.index))
-        return (
-            replace(found, cause="labels" if len(refit) < len(fit) else "features") if found.cause else found
-        )
+        same_labels = np.array_equal(refit["label"], fit["label"])
+        return replace(found, cause="features" if same_labels else "labels") if found.cause else found
 
     return [asdict(found) for found in in_parallel(comparison, [*partition.folds, partition.final], workers)]
 

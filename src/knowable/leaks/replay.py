@@ -1,11 +1,14 @@
 """Builds the study again from only what was known on a date, and sees which features change."""
 
-from dataclasses import asdict, dataclass
+import warnings
+from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from knowable.errors import StudyError, StudyWarning
 from knowable.panel.build import build_panel, feature_rows
 from knowable.panel.labelled import labels_of
 from knowable.panel.outcome import known_on
@@ -38,21 +41,18 @@ def replay(
     used = rows.set_index(KEYS)
     comparisons, replayed = [], []
     for date in dates:
-        then = _as_known_on(date, sources, study)
+        then, with_outcomes = _as_known_on(date, sources, study)
         past = real[real.index.get_level_values("feature_date") <= date]
-        found = {
-            name: _compare(date, past[name], then[name].reindex(past.index), name in random) for name in real
-        }
-        comparisons += [
-            asdict(comparison) | _inherited(name, found, study.features.derived)
-            for name, comparison in found.items()
-        ]
+        sides = past, then.reindex(past.index), with_outcomes.reindex(past.index)
+        found = {name: _compare(date, name in random, *(side[name] for side in sides)) for name in real}
+        comparisons += [asdict(each) | _to_mend(each, study.features.derived) for each in found.values()]
         # The refit takes a leaking feature from the replay. The others it takes as they are, lest rounding
         # within the tolerance, or a random draw, pass for a leak of the model.
         kept = used[used.index.get_level_values("feature_date") <= date]
         replaced = {name: then[name] for name in found if found[name].status == "leak"}
-        is_known = (then["label_available_date"] < date).reindex(kept.index, fill_value=False)
-        label = then["label"].reindex(kept.index).where(is_known & (kept["label_available_date"] < date))
+        labels = with_outcomes.reindex(kept.index)
+        is_known = (labels["label_available_date"] < date) & (kept["label_available_date"] < date)
+        label = labels["label"].where(is_known)
         replayed.append(kept.assign(**replaced, label=label).reset_index().assign(_decision_date=date))
     return comparisons, pd.concat(replayed)
 
@@ -74,9 +74,9 @@ def _features(frame: pd.DataFrame, study: Study) -> pd.DataFrame:
     return feature_rows(frame, study.panel, study.features).set_index(KEYS)
 
 
-def _as_known_on(date: pd.Timestamp, sources: Sources, study: Study) -> pd.DataFrame:
-    label = study.label
-    assert label
+def _as_known_on(date: pd.Timestamp, sources: Sources, study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The features from the sources cut at `date`; then with labels, and with later outcomes in view."""
+    assert study.label
     known = Sources(
         sources.panel[sources.panel[study.panel.date] <= date].reset_index(drop=True),
         [
@@ -84,23 +84,37 @@ def _as_known_on(date: pd.Timestamp, sources: Sources, study: Study) -> pd.DataF
             for join, table in zip(study.joins, sources.joins, strict=True)
         ],
     )
+    # The real run has given these warnings, with the right counts.
+    with warnings.catch_warnings(action="ignore", category=StudyWarning):
+        try:
+            frame = concealed = build_panel(known, study)
+            if study.label.kind == "outcome" and study.features.derived:
+                concealed = build_panel(known, study, partial(_without_later_outcomes, date, study))
+        except StudyError as error:
+            raise StudyError(f"In the leak replay, whose data stop at {date:%Y-%m-%d}: {error}") from None
+        labels = labels_of(frame, study.panel, study.label)[["label", "label_available_date"]]
+    with_outcomes = feature_rows(frame, study.panel, study.features).join(labels.astype({"label": float}))
+    with_outcomes = with_outcomes.set_index(KEYS)
+    return with_outcomes if concealed is frame else _features(concealed, study), with_outcomes
 
-    def without_later_outcomes(frame: pd.DataFrame) -> pd.DataFrame:
-        is_known = known_on(frame, study.panel, label) <= date
-        return frame.assign(
-            **{name: frame[name].where(is_known) for name in (label.column,) if name in frame}
-        )
 
-    frame = build_panel(known, study, without_later_outcomes if label.kind == "outcome" else None)
-    labels = labels_of(frame, study.panel, label)[["label", "label_available_date"]].astype({"label": float})
-    return feature_rows(frame, study.panel, study.features).join(labels).set_index(KEYS)
+def _without_later_outcomes(date: pd.Timestamp, study: Study, frame: pd.DataFrame) -> pd.DataFrame:
+    label = study.label
+    assert label
+    is_known = {label.column: known_on(frame, study.panel, label) <= date}
+    if label.event_date:
+        is_known[label.event_date] = frame[label.event_date] <= date
+    return frame.assign(**{name: frame[name].where(is_known[name]) for name in is_known if name in frame})
 
 
-def _compare(date: pd.Timestamp, real: pd.Series, replayed: pd.Series, is_random: bool) -> Comparison:
+def _compare(
+    date: pd.Timestamp, is_random: bool, real: pd.Series, replayed: pd.Series, with_outcomes: pd.Series
+) -> Comparison:
     day, name = f"{date:%Y-%m-%d}", str(real.name)
     if is_random or (real.isna().all() and replayed.isna().all()):
         return Comparison(day, name, 0, 0, "random" if is_random else "untested")
-    return compared(day, name, real, replayed)
+    found = compared(day, name, real, replayed)
+    return replace(found, cause="labels") if found.cause and not differs(real, with_outcomes).any() else found
 
 
 def compared(day: str, subject: str, real: pd.Series, replayed: pd.Series) -> Comparison:
@@ -120,12 +134,11 @@ def compared(day: str, subject: str, real: pd.Series, replayed: pd.Series) -> Co
     return Comparison(day, subject, len(real), int(changed.sum()), "leak", cause, example)
 
 
-def _inherited(name: str, found: dict[str, Comparison], steps: list[Derived]) -> dict[str, str]:
-    """A built-in op leaks only through a python feature before it, which is then the one to mend."""
-    by_name, pending = {step.name: step for step in steps}, [name]
-    while pending and found[name].status == "leak":
-        if step := by_name.get(pending.pop()):
-            if step.function:
-                return {"function": step.function}
-            pending += filter(None, [*step.of, step.within])
-    return {}
+def _to_mend(found: Comparison, steps: list[Derived]) -> dict[str, str]:
+    """A built-in op reads later rows only through a python feature before it, which is the one to mend."""
+    needed, functions = {found.subject}, []
+    for step in reversed(steps):
+        if step.name in needed:
+            needed.update(filter(None, [*step.of, step.within]))
+            functions += [step.function] if step.function else []
+    return {"function": " or ".join(reversed(functions))} if functions and found.status == "leak" else {}

@@ -24,7 +24,7 @@ def source_checks(reader: SourceReader, study: Study) -> list[Check]:
     panel, label, entities = reader.panel, study.label, Entities()
     numeric = [name for name, kind in reader.panel_columns.items() if kind == "number"]
     published = _published_later(reader, study.features, label)
-    total, unlisted, early, numbers, keys, contents = 0, 0, 0, np.zeros(0, int), [], []
+    total, unlisted, early, rows_by_entity, keys, contents = 0, 0, 0, np.zeros(0, int), [], []
     for batch in reader.batches():
         total += len(batch)
         unlisted += int((~reader.is_listed(batch)).sum())
@@ -32,25 +32,21 @@ def source_checks(reader: SourceReader, study: Study) -> list[Check]:
             early += int((batch[label.known_from] > batch[panel.date]).sum())
         if panel.entity:
             ids = entities.numbers(batch[panel.entity])
-            numbers = np.pad(numbers, (0, len(entities.ids) - len(numbers))) + np.bincount(
-                ids, minlength=len(entities.ids)
-            )
+            counts = np.bincount(ids, minlength=len(entities.ids))
+            rows_by_entity = counts + np.pad(rows_by_entity, (0, len(counts) - len(rows_by_entity)))
         if panel.entity and panel.date:
             keys.append(ids * STRIDE + STRIDE // 2 + day_numbers(batch[panel.date]))
-            if numeric:
-                contents.append(
-                    pd.util.hash_pandas_object((batch[numeric] + 0.0).fillna(np.inf), index=False).to_numpy()
-                )
+            contents += [_fingerprints(batch[numeric])] if numeric else []
     checks = (
         [_check("before_listing", reader.reading.listed_from, unlisted)] if reader.reading.listed_from else []
     )
     if published and label:
         checks.append(_check("published_later", label.column, early, known_from=label.known_from))
     if keys:
-        checks += _history_checks(np.concatenate(keys), contents, panel.path)
+        checks += _history_checks(keys, contents, panel.path)
     used = source_columns(study.features, study.universe.model_copy(update={"listed_from": None}), None)
     for join, table, columns in zip(reader.joins, reader.tables, reader.join_columns, strict=True):
-        matched = int(numbers[entities.ids.isin(table[ENTITY])].sum())
+        matched = int(rows_by_entity[entities.ids.isin(table[ENTITY])].sum())
         checks.append(_check("unmatched_rows", join.path, total - matched))
         if panel.date and not join.known_from:
             checks += [_check("static_attribute", name, matched) for name in columns if name in used]
@@ -64,19 +60,33 @@ def _published_later(reader: SourceReader, features: Features, label: Label | No
     return label.column in {*features.names, *(name for step in features.derived for name in step.of)}
 
 
-def _history_checks(keys: np.ndarray, contents: list[np.ndarray], path: str) -> Iterator[Check]:
-    order = np.argsort(keys)
-    entity, day = np.divmod(keys[order], STRIDE)
-    continues = entity[1:] == entity[:-1]
+def _fingerprints(numbers: pd.DataFrame) -> np.ndarray:
+    # Zero has two bit patterns, and NaN has many.
+    return pd.util.hash_pandas_object((numbers + 0.0).fillna(np.inf), index=False).to_numpy()
+
+
+def _history_checks(key_parts: list[np.ndarray], contents: list[np.ndarray], path: str) -> Iterator[Check]:
+    keys = _drained(key_parts)
+    content = _drained(contents)[np.argsort(keys)] if contents else None
+    keys.sort()
+    continues = np.diff((keys // STRIDE).astype(np.int32)) == 0
     if not continues.any():
         return
-    if contents:
-        content = np.concatenate(contents)[order]
+    if content is not None:
         yield _check("repeats_next_row", path, int((continues & (content[1:] == content[:-1])).sum()))
-    last_days, days = day[np.append(~continues, True)], np.unique(day)
+    days = np.remainder(keys, STRIDE, out=keys)
+    last_days, end = days[np.append(~continues, True)], days.max()
+    before_end = days.max(where=days < end, initial=0)
     # In a daily panel a suspension is no exit; in a coarser one, missing the last date is.
-    has_left = last_days < max(day.max() - SURVIVOR_DAYS, days[-2] + 1 if days[-1] - days[-2] > 7 else 0)
+    has_left = last_days <= (before_end if end - before_end > 7 else end - SURVIVOR_DAYS - 1)
     yield _check("survivors_only", path, 0 if has_left.any() else len(last_days))
+
+
+def _drained(parts: list[np.ndarray]) -> np.ndarray:
+    """Joins the parts and lets go of them, which matters at millions of rows."""
+    whole = np.concatenate(parts)
+    parts.clear()
+    return whole
 
 
 def near_label_checks(train: pd.DataFrame, features: Features) -> Iterator[Check]:

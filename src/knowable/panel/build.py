@@ -35,7 +35,7 @@ def feature_rows(frame: pd.DataFrame, panel: Panel, features: Features) -> pd.Da
         columns[name] = as_text(frame[name])
         if (count := columns[name].nunique()) > MAX_CATEGORIES:
             raise StudyError(
-                f"features.categorical: {name!r} has {count:,} categories, and the limit is {MAX_CATEGORIES:,}. "
-                "An id or free text is no feature; a quantity belongs under features.numeric."
+                f"features.categorical: {name!r} has {count:,} categories, and the limit is "
+                f"{MAX_CATEGORIES:,}. An id or free text is no feature; a quantity belongs under numeric."
             )
     return pd.DataFrame(columns).sort_values("feature_date", kind="stable")

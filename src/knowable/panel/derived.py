@@ -17,7 +17,7 @@ DAYS = 32  # room for a month's days inside one step of a month key
 def with_derived(frame: pd.DataFrame, panel: Panel, steps: list[Derived]) -> pd.DataFrame:
     for step in steps:
         if step.op == "python":
-            values = user_feature(frame, step)
+            values = user_feature(frame, panel, step)
         elif step.op in PAST_OPS:
             values = _from_the_past(frame, panel, step)
         elif step.op in CROSS_SECTION_OPS:
@@ -59,7 +59,7 @@ def _filled(column: pd.Series, step: Derived) -> pd.Series:
 
 
 def _from_the_past(frame: pd.DataFrame, panel: Panel, step: Derived) -> pd.Series:
-    """The row `months` ago is the entity's in that calendar month: the last up to the same day, or the first."""
+    """The row `months` ago lies in that calendar month: the last up to the same day, or else the first."""
     assert step.months
     months = entity_months(frame, panel)
     days, then = months * DAYS + frame[panel.date].dt.day.to_numpy(), months - step.months
@@ -86,10 +86,8 @@ def _among_peers(frame: pd.DataFrame, panel: Panel, step: Derived) -> pd.Series:
     values = numbers(frame[step.of[0]], f"The op {step.op} of {step.name!r}")
     peers = values.groupby([frame[name] for name in (panel.date, step.within) if name])
     if step.op == "zscore":
-        deviation, is_constant = (
-            values - peers.transform("mean"),
-            peers.transform("min") == peers.transform("max"),
-        )
+        deviation = values - peers.transform("mean")
+        is_constant = peers.transform("min") == peers.transform("max")
         return (deviation / peers.transform("std", ddof=0)).mask(is_constant & values.notna(), 0.0)
     rank, size = peers.rank(), peers.transform("count")
     return rank / size if step.op == "rank" else np.ceil(rank * step.count / size)

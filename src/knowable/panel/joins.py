@@ -8,14 +8,15 @@ from knowable.settings.data import Join, Panel
 
 def joined(sources: Sources, panel: Panel, joins: list[Join]) -> pd.DataFrame:
     frame = sources.panel
-    for join, table in zip(joins, sources.joins, strict=True):
+    for number, (join, table) in enumerate(zip(joins, sources.joins, strict=True), 1):
         if join.known_from:
             found = _as_of(frame[panel.entity], frame[panel.date], table, join)
         else:
             found = table.set_index(ENTITY).reindex(frame[panel.entity]).set_axis(frame.index)
-        # Only a column that the config never names can stand in two sources.
         found = found.drop(columns=[ENTITY, KNOWN_FROM, PERIOD], errors="ignore")
-        frame = frame.join(found, rsuffix=f"_{len(frame.columns)}")
+        # Only a column that the config never names can stand in two sources.
+        renamed = {name: f"{name}_join{number}" for name in found if name in frame}
+        frame = frame.join(found.rename(columns=renamed))
     return frame
 
 

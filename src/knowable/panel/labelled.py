@@ -36,6 +36,6 @@ def refuse_empty_features(rows: pd.DataFrame, which: str) -> None:
     for name in rows.columns.difference(ROW_COLUMNS, sort=False):
         if rows[name].isna().all():
             raise StudyError(
-                f"features: {name!r} is missing in all {len(rows):,} {which}. Remove it from the features, or "
-                "check its column, its join and the dates that it covers."
+                f"features: {name!r} is missing in all {len(rows):,} {which}. Remove it from the features, "
+                "or check its column, its join and the dates that it covers."
             )

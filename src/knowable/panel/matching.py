@@ -1,76 +1,88 @@
 """Checks that a join neither multiplies rows nor misses them over the spelling of an id."""
 
-import warnings
-
 import pandas as pd
 
-from knowable.errors import StudyError, StudyWarning
-from knowable.settings.data import Join, Panel
+from knowable.errors import StudyError, listing
+from knowable.panel.notices import warn
+from knowable.reading.text import spelling
+from knowable.settings.data import Join, Panel, Source
+
+Twins = list[tuple[str, str]]
 
 
-def checked_join(table: pd.DataFrame, join: Join, keys: list[str]) -> pd.DataFrame:
-    """The table sorted by `keys`: its entity and then, for an as-of join, its dates."""
-    if (blank := table[keys].isna().any(axis=1)).any():
-        message = (
-            f"{join.path}: {blank.sum():,} row(s) lack their id, known_from or period, and are not joined."
-        )
-        warnings.warn(message, StudyWarning, stacklevel=2)
+def checked_join(table: pd.DataFrame, join: Join, keys: dict[str, str]) -> pd.DataFrame:
+    """The table sorted by `keys`, which maps its entity and any dates to their names in the file."""
+    columns, names = list(keys), listing(dict.fromkeys(keys.values()))
+    if (blank := table[columns].isna().any(axis=1)).any():
+        warn(f"{join.path}: {blank.sum():,} row(s) are not joined, as their key ({names}) is incomplete.")
     table = table[~blank].drop_duplicates() if join.known_from else table[~blank]
-    if (repeated := table.duplicated(keys)).any():
-        example = ", ".join(
-            str(value).removesuffix(" 00:00:00") for value in table.loc[repeated, keys].iloc[0]
-        )
+    table = table.sort_values(columns, ignore_index=True)
+    if (repeated := table.duplicated(columns)).any():
         mend = (
             "Keep one of them, or set period if they report on different periods."
             if join.known_from
             else "Keep one row per entity, or set known_from to join as of each date."
         )
+        example = ", ".join(map(spelling, table.loc[repeated, columns].iloc[0]))
         raise StudyError(
             f"{join.path}: the join would multiply rows, as {repeated.sum():,} row(s) repeat the key "
-            f"{join.entity or 'column'} of another, such as {example}. {mend}"
+            f"({names}) of another, such as ({example}). {mend}"
         )
-    return table.sort_values(keys, ignore_index=True)
+    return table
 
 
-def check_matches(ours: pd.Series, theirs: pd.Series, panel: Panel, join: Join) -> None:
-    unmatched = ~ours.isin(theirs)
-    if not unmatched.any():
+def check_matches(rows: pd.Series, joined: pd.Series, panel: Panel, join: Join) -> None:
+    ours, theirs = pd.Index(rows.unique()), pd.Index(joined.unique())
+    warn_of_split_ids(theirs, join)
+    if (missed := ours[~ours.isin(theirs)]).empty:
         return
-    cause, is_certain = _misspelling(ours[unmatched].unique(), theirs[~theirs.isin(ours)].unique())
-    column = join.entity or panel.entity
-    if is_certain or unmatched.all():
-        example = f"The panel has ids like {ours.iloc[0]!r}, and this file {theirs.head(1).tolist()}."
+    twins = _twins(missed, theirs[~theirs.isin(ours)])
+    # 000001 is 000001.SZ, but 000001.SH is another security.
+    same = [pair for pair in twins if _is_abridged(*pair)]
+    cause, is_total = _misspelling(same or twins), len(missed) == len(ours)
+    if same or is_total:
+        example = f"The panel has ids like {ours[0]!r}, and this file {listing(theirs[:1]) or 'none'}."
         raise StudyError(
-            f"{join.path}: column {column!r} matches {'none' if unmatched.all() else 'only some'} of the ids in "
-            f"{panel.path}. {cause or example} Set the join's entity to a column with the same ids, or save "
-            "both files with the ids spelled alike, as text."
+            f"{join.path}: column {join.entity or panel.entity!r} matches "
+            f"{'none' if is_total else 'only some'} of the ids in {panel.path}. {cause or example} Set the "
+            "join's entity to a column with the same ids, or save both files with the ids spelled alike, "
+            "as text."
         )
-    warnings.warn(
-        f"{unmatched.sum():,} row(s) of {panel.path} have no match in {join.path}, such as "
-        f"{ours[unmatched].iloc[0]!r}; their joined columns are missing. {cause}".rstrip(),
-        StudyWarning,
-        stacklevel=2,
+    warn(
+        f"{rows.isin(missed).sum():,} row(s) of {panel.path} have no match in {join.path}, such as "
+        f"{missed[0]!r}; their joined columns are missing. {cause}".rstrip()
     )
 
 
-def _misspelling(ours: pd.Series, theirs: pd.Series) -> tuple[str, bool]:
-    """Words for ids that are left over on both sides and look alike, and whether they surely are the same."""
-    twins = dict(zip(_cores(theirs), theirs, strict=True))
-    pairs = [(own, twins[core]) for core, own in zip(_cores(ours), ours, strict=True) if core in twins]
-    if not pairs:
-        return "", False
-    own, other = pairs[0]
-    short, long = sorted((own.casefold(), other.casefold()), key=len)
-    if short == long:
+def warn_of_split_ids(ids: pd.Index, source: Source) -> None:
+    """Where one file of several lost its zeros or suffixes, an entity's history falls in two."""
+    suspects = ids[_cores(ids).duplicated(keep=False)].sort_values()
+    if same := [(a, b) for a, b in _twins(suspects, suspects) if a < b and _is_abridged(a, b)]:
+        warn(f"{source.path}: {_misspelling(same)} They count as two entities; if one, spell them alike.")
+
+
+def _twins(ours: pd.Index, theirs: pd.Index) -> Twins:
+    left, right = (pd.DataFrame({"id": ids, "core": _cores(ids)}) for ids in (ours, theirs))
+    pairs = left.merge(right, on="core")
+    return list(zip(pairs["id_x"], pairs["id_y"], strict=True))
+
+
+def _cores(ids: pd.Index) -> pd.Index:
+    return ids.str.lower().str.replace(r"^(?:(?:sh|sz|bj|hk)\.?)?0*([0-9]+)(?:\.[a-z]+)?$", r"\1", regex=True)
+
+
+def _is_abridged(one: str, other: str) -> bool:
+    return one.lower() in other.lower() or other.lower() in one.lower()
+
+
+def _misspelling(twins: Twins) -> str:
+    if not twins:
+        return ""
+    one, other = twins[0]
+    if one.lower() == other.lower():
         cause = "their letter case differs"
-    elif long.lstrip("0") == short.lstrip("0"):
-        cause = "one side has lost its leading zeros"
+    elif one.lower().lstrip("0") == other.lower().lstrip("0"):
+        cause = "one has lost its leading zeros"
     else:
         cause = "their exchange suffix or prefix differs"
-    # 000001.SH and 000001.SZ are different securities.
-    return f"{len(pairs):,} id(s) look alike, as {own!r} and {other!r} do, but {cause}.", short in long
-
-
-def _cores(ids: pd.Series) -> pd.Series:
-    folded = pd.Series(ids, dtype="str").str.casefold()
-    return folded.str.replace(r"^(?:(?:sh|sz|bj|hk)\.?)?0*([0-9]+)(?:\.[a-z]+)?$", r"\1", regex=True)
+    return f"{len(twins):,} id(s) look alike, as {one!r} and {other!r} do, but {cause}."

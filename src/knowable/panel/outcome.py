@@ -1,12 +1,12 @@
 """The label that a column holds."""
 
-import warnings
-
 import pandas as pd
 
-from knowable.errors import StudyError, StudyWarning, suggestion
+from knowable.errors import StudyError, suggestion
 from knowable.panel.keys import IN_UNIVERSE
-from knowable.panel.values import absent_values, commonest, is_among
+from knowable.panel.notices import warn
+from knowable.panel.values import absent_values, commonest, folded_value, is_among
+from knowable.reading.text import MISSING_VALUE
 from knowable.settings.data import Panel
 from knowable.settings.features import Label
 
@@ -15,9 +15,10 @@ def outcome_labels(frame: pd.DataFrame, panel: Panel, label: Label) -> pd.DataFr
     """For the marked rows that have one, under the panel's index."""
     frame = frame[frame[IN_UNIVERSE]]
     positive = is_among(frame[label.column], label.positive)
-    has_label = frame[label.column].notna()
-    if label.negative is not None:
-        has_label &= positive | is_among(frame[label.column], label.negative)
+    if label.negative is None:
+        has_label = positive | _has_outcome(frame[label.column])
+    else:
+        has_label = positive | is_among(frame[label.column], label.negative)
     labels = pd.DataFrame(
         {
             "target_date": window_end(frame, panel, label),
@@ -33,6 +34,12 @@ def outcome_labels(frame: pd.DataFrame, panel: Panel, label: Label) -> pd.DataFr
     return labels.assign(label=positive)[has_label]
 
 
+def _has_outcome(column: pd.Series) -> pd.Series:
+    """R writes NA for an unknown outcome, which is no negative. Among words, "None" may well be one."""
+    is_worded = any(folded_value(value) not in {"0", "1", *MISSING_VALUE} for value in commonest(column))
+    return column.notna() & ~is_among(column, MISSING_VALUE - {"none"} if is_worded else MISSING_VALUE)
+
+
 def window_end(frame: pd.DataFrame, panel: Panel, label: Label) -> pd.Series:
     if label.horizon_months:
         return frame[panel.date] + pd.DateOffset(months=label.horizon_months)
@@ -43,9 +50,8 @@ def known_on(frame: pd.DataFrame, panel: Panel, label: Label) -> pd.Series:
     """The same for positives and negatives: learning of the bad loans first would bias every fit."""
     known = window_end(frame, panel, label)
     if label.known_from:
-        known = pd.concat([known, frame[label.known_from], frame[panel.date]], axis=1).max(
-            axis=1, skipna=False
-        )
+        dates = pd.concat([known, frame[label.known_from], frame[panel.date]], axis=1)
+        known = dates.max(axis=1, skipna=False)
     return known + pd.Timedelta(days=label.lag_days)
 
 
@@ -53,23 +59,22 @@ def check_outcomes(frame: pd.DataFrame, labels: pd.DataFrame, panel: Panel, labe
     column = frame[label.column]
     for key, values in {"positive": label.positive, "negative": label.negative or []}.items():
         for value in (absent := absent_values(column, values)):
-            message = f"label.{key}: no row of {panel.path} has {value!r} in column {label.column!r}. {suggestion(value, commonest(column))}"
+            message = (
+                f"label.{key}: no row of {panel.path} has {value!r} in column {label.column!r}. "
+                f"{suggestion(value, commonest(column))}"
+            )
             if absent == values:
                 raise StudyError(message)
-            _warn(message)
-    if (
-        label.known_from
-        and (undated := frame[IN_UNIVERSE] & column.notna() & frame[label.known_from].isna()).any()
-    ):
-        _warn(f"{undated.sum():,} row(s) have no label, as their {label.known_from!r} is empty.")
+            warn(message)
+    if label.known_from:
+        undated = frame[IN_UNIVERSE] & column.notna() & frame[label.known_from].isna()
+        if undated.any():
+            warn(f"{undated.sum():,} row(s) have no label, as their {label.known_from!r} is empty.")
     if panel.date and not label.observed_until:
         last = frame[list(filter(None, (panel.date, label.event_date, label.known_from)))].max().max()
         if unripe := (labels["target_date"] > last).sum():
-            _warn(
-                f"{unripe:,} row(s) have an outcome window that ends after {last:%Y-%m-%d}, the last date in the "
-                "data, and may be counted negative too soon. Set label.observed_until to the date of the extract."
+            warn(
+                f"{unripe:,} row(s) have an outcome window that ends after {last:%Y-%m-%d}, the last date in "
+                "the data, and may be counted negative too soon. Set label.observed_until to the date of "
+                "the extract."
             )
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, StudyWarning, stacklevel=3)

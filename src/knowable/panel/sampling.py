@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from knowable.errors import StudyError
 from knowable.panel.keys import IS_OPEN, ROW_NUMBER, STRIDE, Entities, day_numbers, refuse_blank_keys
+from knowable.panel.matching import warn_of_split_ids
+from knowable.panel.ordering import in_content_order
 from knowable.settings.data import Panel
 
 MONTHS = {"month": 1, "quarter": 3}
@@ -33,26 +35,22 @@ def sample(batches: Iterable[pd.DataFrame], panel: Panel, is_listed: IsListed) -
             limit = max(limit, 2 * len(parts[0]))
     if keys:
         _refuse_repeats(keys, entities, panel)
+    warn_of_split_ids(entities.ids, panel)
     frame = _last_of_period(pd.concat(parts, ignore_index=True), panel)
     frame[panel.entity] = entities.ids.take(frame[panel.entity])
     if panel.frequency and len(frame):
         frame = _dated_by_period(frame, panel)
     # Undated rows may repeat an id; their content then settles their order.
-    frame = frame if panel.date else _in_content_order(frame)
+    frame = frame if panel.date else in_content_order(frame)
     return frame.sort_values(list(filter(None, (panel.entity, panel.date))), kind="stable", ignore_index=True)
 
 
 def _numbered(frame: pd.DataFrame, panel: Panel, is_listed: IsListed) -> pd.DataFrame:
+    """A row's id is its number in the file, to find it again by. Its place follows from its content."""
     refuse_blank_keys(frame, panel)
-    frame = _in_content_order(frame[is_listed(frame)])
+    frame = in_content_order(frame[is_listed(frame)])
     frame = frame.assign(**{ROW_NUMBER: (frame.index + 1).astype("str")})
     return (frame.sort_values(panel.date, kind="stable") if panel.date else frame).reset_index(drop=True)
-
-
-def _in_content_order(frame: pd.DataFrame) -> pd.DataFrame:
-    """An order that neither the file's row order nor its column names or order can change."""
-    hashes = sum(pd.util.hash_pandas_object(frame[column], index=False).to_numpy() for column in frame)
-    return frame.iloc[np.argsort(hashes, kind="stable")]
 
 
 def _periods(days: NDArray[np.int64], frequency: str) -> NDArray[np.int64]:
@@ -90,6 +88,6 @@ def _refuse_repeats(parts: list[NDArray[np.int64]], entities: Entities, panel: P
         entity, day = divmod(int(repeats[0]) + STRIDE // 2, STRIDE)
         raise StudyError(
             f"{panel.path}: {len(repeats):,} row(s) repeat a ({panel.entity}, {panel.date}), such as "
-            f"({entities.ids[entity]}, {np.datetime64(day - STRIDE // 2, 'D')}). Remove the duplicates. If they "
-            "are restatements, list the file under joins, with known_from."
+            f"({entities.ids[entity]}, {np.datetime64(day - STRIDE // 2, 'D')}). Remove the duplicates. "
+            "If they are restatements, list the file under joins, with known_from."
         )

@@ -41,7 +41,10 @@ class SourceReader:
         whole_rows = reading.others or not (panel.entity or panel.date)
         frame = sample(self.batches(others=whole_rows, since=since), panel, self.is_listed)
         if frame.empty:
-            raise StudyError(f"{panel.path}: no row is left by universe.start and listed_from. Check both.")
+            raise StudyError(
+                f"The universe is empty: every row of {panel.path} is dated before universe.start or "
+                "universe.listed_from. Start earlier, or check the listing dates."
+            )
         for join, table in zip(self.joins, self.tables, strict=True):
             check_matches(frame[panel.entity], table[ENTITY], panel, join)
         if not reading.others:
@@ -73,19 +76,21 @@ class SourceReader:
         return ~(batch[self.panel.date].to_numpy() < listed)
 
     def _read_join(self, join: Join, columns: dict[str, Kind]) -> pd.DataFrame:
-        entity = join.entity or self.panel.entity
-        assert entity
-        keys = {ENTITY: entity, KNOWN_FROM: join.known_from, PERIOD: join.period}
-        kinds: dict[str, Kind] = {
-            name: "id" if role == ENTITY else "date" for role, name in keys.items() if name
-        }
+        keys = _keys(join, self.panel)
+        entity = keys[ENTITY]
+        kinds: dict[str, Kind] = {name: "id" if role == ENTITY else "date" for role, name in keys.items()}
         table = _finite(read_table(join, columns | kinds, others=self.reading.others))
         table[entity] = table[entity].astype("str")
-        table = table.assign(**{role: table[name] for role, name in keys.items() if name})
+        table = table.assign(**{role: table[name] for role, name in keys.items()})
         unwanted = [
             name for name in kinds if name not in columns and (name == entity or not self.reading.others)
         ]
-        return checked_join(table.drop(columns=unwanted), join, [role for role in keys if keys[role]])
+        return checked_join(table.drop(columns=unwanted), join, keys)
+
+
+def _keys(join: Join, panel: Panel) -> dict[str, str]:
+    keys = {ENTITY: join.entity or panel.entity, KNOWN_FROM: join.known_from, PERIOD: join.period}
+    return {role: name for role, name in keys.items() if name}
 
 
 def _finite(frame: pd.DataFrame) -> pd.DataFrame:
@@ -111,6 +116,8 @@ def _assigned(panel: Panel, joins: list[Join], reading: Reading) -> list[dict[st
             paths = " or ".join(source.path for source in sources)
             advice = suggestion(name, [column for names in offered for column in names])
             raise StudyError(f"The config uses a column {name!r}, which is not in {paths}. {advice}")
+        # A join's key yields to a column of the same name elsewhere, as ann_date often has to.
+        holders = [i for i in holders if not i or name not in _keys(joins[i - 1], panel).values()] or holders
         if len(holders) > 1:
             paths = " and ".join(sources[index].path for index in holders)
             raise StudyError(f"Column {name!r} is in both {paths}. Rename or remove it in one of them.")

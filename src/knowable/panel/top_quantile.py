@@ -1,13 +1,12 @@
 """The label that asks whether a row's change is in the top of its cross-section."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 
-from knowable.errors import StudyError, StudyWarning
+from knowable.errors import StudyError
 from knowable.panel.derived import numbers
 from knowable.panel.keys import IN_UNIVERSE, IS_OPEN, STRIDE, entity_months
+from knowable.panel.notices import warn
 from knowable.settings.data import Panel
 from knowable.settings.features import Label
 
@@ -29,10 +28,7 @@ def pairs(frame: pd.DataFrame, panel: Panel, label: Label) -> pd.DataFrame:
         # The change needs both values, and the earlier one may have been restated since.
         known = pd.concat([known, then[label.known_from], now[label.known_from]], axis=1).max(axis=1)
         if (undated := kept & then[label.known_from].isna()).any():
-            message = (
-                f"{undated.sum():,} row(s) have no label, as their target's {label.known_from!r} is empty."
-            )
-            warnings.warn(message, StudyWarning, stacklevel=2)
+            warn(f"{undated.sum():,} row(s) have no label, as their target's {label.known_from!r} is empty.")
         kept &= ~undated
     columns = {"feature_date": now[panel.date], "target_date": then[panel.date], "target_change": change}
     return pd.DataFrame(columns | {"gap": gap[paired], "known": known, "kept": kept})
@@ -57,14 +53,12 @@ def _refuse_finer_dates(frame: pd.DataFrame, panel: Panel, months: np.ndarray) -
     if len(repeats := np.flatnonzero(months[1:] == months[:-1])):
         row = frame.iloc[repeats[0]]
         raise StudyError(
-            f"{panel.path}: {row[panel.entity]} has several rows in {row[panel.date]:%Y-%m}, and a top_quantile "
-            "label needs at most one a month. Set panel.frequency to month or quarter."
+            f"{panel.path}: {row[panel.entity]} has several rows in {row[panel.date]:%Y-%m}, and a "
+            "top_quantile label needs at most one a month. Set panel.frequency to month or quarter."
         )
     dates = frame.loc[frame[IN_UNIVERSE], panel.date].drop_duplicates()
     if (split := dates[dates.dt.to_period("M").duplicated()]).size:
-        warnings.warn(
+        warn(
             f"The rows of {split.min():%Y-%m} have different dates, and each date is ranked by itself. "
-            "Set panel.frequency to give a period one date.",
-            StudyWarning,
-            stacklevel=2,
+            "Set panel.frequency to give a period one date."
         )

@@ -1,14 +1,15 @@
 """Marks the rows that a study is about."""
 
 import datetime as dt
-import warnings
 from collections.abc import Iterator
 
 import pandas as pd
 
-from knowable.errors import StudyError, StudyWarning, listing, suggestion
+from knowable.errors import StudyError, listing, suggestion
 from knowable.panel.keys import IN_UNIVERSE
+from knowable.panel.notices import warn
 from knowable.panel.values import absent_values, commonest, is_among
+from knowable.reading.text import spelling
 from knowable.settings.data import Filter, Panel, Universe
 
 
@@ -16,24 +17,27 @@ def marked(frame: pd.DataFrame, panel: Panel, universe: Universe) -> pd.DataFram
     inside = pd.Series(True, frame.index)
     for key, column, condition in _conditions(frame, panel, universe):
         if not (inside & condition).any():
-            values = frame.loc[inside, column]
-            held = (
-                listing(commonest(values)) if values.dtype == "str" else f"{values.min()} to {values.max()}"
-            )
             raise StudyError(
-                f"The universe is empty: universe.{key} leaves no row of {panel.path}. Among the rows before "
-                f"it, column {column!r} holds {held.replace(' 00:00:00', '') or 'nothing'}. Widen or remove it."
+                f"The universe is empty: universe.{key} leaves no row of {panel.path}. Among the rows "
+                f"before it, column {column!r} holds {_held(frame.loc[inside, column])}. Widen or remove it."
             )
         inside &= condition
     return frame.assign(**{IN_UNIVERSE: inside})
+
+
+def _held(values: pd.Series) -> str:
+    if values.isna().all():
+        return "nothing"
+    if values.dtype == "str":
+        return listing(commonest(values))
+    return f"{spelling(values.min())} to {spelling(values.max())}"
 
 
 def warn_of_unseen_values(frame: pd.DataFrame, universe: Universe) -> None:
     for rule in (*universe.keep, *universe.drop):
         for value in absent_values(frame[rule.column], rule.values) if rule.values else []:
             advice = suggestion(value, commonest(frame[rule.column]))
-            message = f"universe: no row has {value!r} in column {rule.column!r}. {advice}"
-            warnings.warn(message, StudyWarning, stacklevel=2)
+            warn(f"universe: no row has {value!r} in column {rule.column!r}. {advice}")
 
 
 def _conditions(
@@ -56,8 +60,12 @@ def _matches(column: pd.Series, rule: Filter) -> pd.Series:
     """A missing value matches nothing."""
     if rule.values:
         return is_among(column, rule.values)
-    is_dated = isinstance(rule.bounds[0], dt.date)
-    if column.dtype.kind != ("M" if is_dated else "f"):
-        raise StudyError(f"universe: the min and max of column {rule.column!r} are not of the column's kind.")
+    if column.dtype == "str":
+        raise StudyError(f"universe: column {rule.column!r} holds ids, so list them under values.")
+    if column.dtype.kind == "M" and not isinstance(rule.bounds[0], dt.date):
+        raise StudyError(
+            f"universe: the study reads column {rule.column!r} as dates, so write its min and max like "
+            "2025-01-31."
+        )
     low, high = (pd.Timestamp(b) if isinstance(b, dt.date) else b for b in (rule.min, rule.max))
     return column.between(column.min() if low is None else low, column.max() if high is None else high)

@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -13,11 +14,15 @@ import pandas as pd
 from knowable.errors import StudyError, suggestion
 from knowable.panel.keys import IN_UNIVERSE, IS_OPEN, ROW_NUMBER
 from knowable.reading.text import as_text
+from knowable.settings.data import Panel
 from knowable.settings.features import Derived
 
+NUMBERS = ("boolean", "integer", "floating", "mixed-integer-float", "decimal", "empty")
 
-def user_feature(frame: pd.DataFrame, step: Derived) -> pd.Series:
+
+def user_feature(frame: pd.DataFrame, panel: Panel, step: Derived) -> pd.Series:
     given = frame.drop(columns=[IN_UNIVERSE, IS_OPEN, ROW_NUMBER], errors="ignore")
+    index = given.index
     with _running(step):
         names = runpy.run_path(step.file)
         function = names.get(step.function_name)
@@ -27,24 +32,34 @@ def user_feature(frame: pd.DataFrame, step: Derived) -> pd.Series:
         raise StudyError(
             f"{step.file} has no function {step.function_name!r}. {suggestion(step.function_name, functions)}"
         )
-    if isinstance(values, np.ndarray) and values.shape == (len(frame),):
-        values = pd.Series(values, frame.index)
-    if (
-        not isinstance(values, pd.Series)
-        or values.index.nlevels > 1
-        or not values.index.is_unique
-        or not values.index.isin(frame.index).all()
-    ):
+    if isinstance(values, np.ndarray | list) and np.shape(values) == (len(given),):
+        values = pd.Series(values, given.index)  # it may have been sorted in place
+    if not _is_aligned(values, index) or (given.index is not index and _is_renumbered(given, frame, panel)):
         raise StudyError(
-            f"{step.function} must return a Series with the index of the panel that it was given, and returned "
-            f"a {type(values).__name__} without it. After groupby(...), use transform or droplevel(0)."
+            f"{step.function} must return a Series with the index of the panel that it was given, and "
+            f"returned a {type(values).__name__} without it. After groupby(...), use transform or "
+            "droplevel(0), and after sorting, do not reset the index."
         )
-    values = values.reindex(frame.index).infer_objects()
-    is_numeric = pd.api.types.is_numeric_dtype(values) or pd.api.types.infer_dtype(values) in (
-        "boolean",
-        "empty",
+    values = values.reindex(frame.index)
+    if pd.api.types.infer_dtype(values) in NUMBERS:
+        return pd.Series(values.to_numpy(float, na_value=np.nan), frame.index)
+    return as_text(values)
+
+
+def _is_aligned(values: object, index: pd.Index) -> TypeGuard[pd.Series]:
+    # One value a group bears the group's name, and years or codes could pass for row numbers.
+    return (
+        isinstance(values, pd.Series)
+        and values.index.names == [None]
+        and values.index.is_unique
+        and bool(values.index.isin(index).all())
     )
-    return values.astype("Float64").astype(float) if is_numeric else as_text(values)
+
+
+def _is_renumbered(given: pd.DataFrame, frame: pd.DataFrame, panel: Panel) -> bool:
+    """Were rows moved or dropped in place, and then numbered afresh?"""
+    keys = [key for key in (panel.entity, panel.date) if key in given]
+    return given.index.equals(frame.index[: len(given)]) and not given[keys].equals(frame[keys][: len(given)])
 
 
 @contextmanager
@@ -67,5 +82,5 @@ def _running(step: Derived) -> Iterator[None]:
         sys.path.remove(str(folder))
         for name in set(sys.modules) - loaded:
             top = folder / name.partition(".")[0]
-            if top.with_suffix(".py").is_file() or (top / "__init__.py").is_file():
+            if top.with_suffix(".py").is_file() or top.is_dir():
                 del sys.modules[name]

@@ -2,9 +2,10 @@
 
 import datetime as dt
 import re
-from typing import Annotated, Any, Literal, get_args, get_origin
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
 
 from knowable.errors import suggestion
@@ -35,7 +36,9 @@ class Section(BaseModel):
 
 
 def _tidied(value: Any, annotation: Any) -> Any:
-    if get_origin(annotation) is list and isinstance(value, str | int | float | dict):
+    kinds = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else [annotation]
+    is_list = all(get_origin(kind) is list for kind in kinds if kind is not NoneType)
+    if is_list and isinstance(value, str | int | float | dict):
         return [value]
     if value is None and get_origin(annotation) is Literal and "none" in get_args(annotation):
         return "none"
@@ -72,4 +75,6 @@ def number_if_plain(value: Any) -> Any:
 
 
 Date = Annotated[dt.date, BeforeValidator(year_first_date)]
+# Windows accepts forward slashes too, so one config serves every system.
+PortablePath = Annotated[str, Field(min_length=1), AfterValidator(lambda path: path.replace("\\", "/"))]
 Scalar = Annotated[float | str, BeforeValidator(number_if_plain)]

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from knowable.settings.base import Date, Section, number_if_plain, year_first_date
+from knowable.settings.base import Date, PortablePath, Section, number_if_plain, year_first_date
 
 SIMULATED = "results/simulated"
 
@@ -18,7 +18,7 @@ class Simulate(Section):
 
 
 class Source(Section):
-    path: str = Field(min_length=1, description="A file, a glob or a partitioned Parquet folder.")
+    path: PortablePath = Field(description="A file, a glob or a partitioned Parquet folder.")
     key: str | None = Field(None, description="HDF5 key or sheet, where the file has several.")
     encoding: str | None = Field(None, description="Of a text file, such as `gbk`. Null: detected.")
     separator: str | None = Field(None, description="Of a text file. Null: detected.")

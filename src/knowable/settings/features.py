@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from knowable.errors import listing
-from knowable.settings.base import Date, Section
+from knowable.settings.base import Date, PortablePath, Section
 
 MAX_FEATURES = 2000
 # The columns that every labelled row carries beside its features.
@@ -32,7 +32,7 @@ class Derived(Section):
     )
     within: str | None = Field(None, description="`rank`, `zscore`, `bucket`: a column that names peers.")
     count: int = Field(5, ge=2, le=1000, description="`bucket`: how many.")
-    function: str | None = Field(None, description="`python`: such as `features.py:mine`.")
+    function: PortablePath | None = Field(None, description="`python`: such as `features.py:mine`.")
 
     @model_validator(mode="after")
     def _fits_its_op(self) -> Self:
@@ -118,7 +118,8 @@ class Label(Section):
         foreign = {"quantile"} if self.kind == "outcome" else outcome_only
         if idle := foreign & set(self.model_dump(exclude_defaults=True)):
             raise ValueError(f"kind {self.kind} takes no {listing(sorted(idle))}. Remove it or change kind.")
-        if both := set(self.positive) & set(self.negative or []):
+        negative = {value.casefold() for value in self.negative or []}
+        if both := {value for value in self.positive if value.casefold() in negative}:
             raise ValueError(f"{listing(sorted(both))} is both positive and negative.")
         if self.kind == "top_quantile" and self.horizon_months is None:
             self.__dict__["horizon_months"] = 3

@@ -102,6 +102,8 @@ def _explained(fault: ErrorDetails) -> str:
             problem = (
                 f"{given!r} is not allowed. {suggestion(given, context['expected'].split(chr(39))[1::2])}"
             )
+        case "string_type" if given is None:
+            problem = "is empty. Give it a value; if that is the word NULL, put it in quotes."
         case "model_type" | "dict_type":
             problem = f"is {given!r}, and must hold settings, each written as 'key: value'."
         case _:

@@ -39,7 +39,7 @@ class Study(Section):
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
         timing = self._dated_faults() if self.panel.date else self._undated_faults()
-        if faults := [*self._naming_faults(), *timing, *self._model_faults()]:
+        if faults := [*self._naming_faults(), *self._derived_faults(), *timing, *self._model_faults()]:
             raise ValueError("\n  ".join(faults))
         return self
 
@@ -107,6 +107,23 @@ class Study(Section):
         if not self.panel.entity:
             for key in self._needing_entities():
                 yield f"{key}: needs panel.entity, the column of ids."
+
+    def _derived_faults(self) -> Iterator[str]:
+        derived = {step.name for step in self.features.derived}
+        needed_first = [
+            ("panel.entity", self.panel.entity),
+            ("panel.date", self.panel.date),
+            ("universe.listed_from", self.universe.listed_from),
+            *(("universe.keep", rule.column) for rule in self.universe.keep),
+            *(("universe.drop", rule.column) for rule in self.universe.drop),
+            *((f"label.{key}", getattr(self.label, key, None)) for key in ("known_from", "event_date")),
+        ]
+        for key, name in needed_first:
+            if name in derived:
+                yield (
+                    f"{key}: {name!r} names a derived feature, and this takes a column of a file. "
+                    "Use the source column, or rename the feature."
+                )
 
     def _needing_entities(self) -> Iterator[str]:
         if self.joins:

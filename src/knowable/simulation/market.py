@@ -45,7 +45,7 @@ def simulate_market(entities: int, signal: float, seed: int) -> tuple[pd.DataFra
     first = rng.integers(-shape[1], shape[1] - 2, (entities, 1))
     last = np.where(rng.random((entities, 1)) < 0.05, rng.integers(0, shape[1], (entities, 1)), shape[1])
     quarter = np.arange(shape[1])
-    exists = (quarter >= first) & (quarter <= last) & (QUARTER_ENDS.dayofweek < 5)
+    exists = (quarter >= first) & (quarter <= last) & (QUARTER_ENDS.day_of_week < 5)
     companies = _companies(rng, entities)
     index = pd.MultiIndex.from_product(
         [companies["order_book_id"], QUARTER_ENDS], names=["order_book_id", "date"]
@@ -60,11 +60,12 @@ def write_market(
     valuations, companies = simulate_market(entities, signal, seed)
     others = [f"factor_{number:02}" for number in range(COLUMNS - valuations.shape[1])]
     noise = np.random.default_rng(seed).standard_normal((len(valuations), len(others)), dtype=np.float32)
+    valuations = valuations.join(pd.DataFrame(noise, valuations.index, others))
     with pd.HDFStore(valuations_file, "w") as store:
         # pandas passes track_times on for tables only, and equal data should give equal bytes.
         file = store.root._v_file
         file.create_array = partial(file.create_array, track_times=False)
-        store.put("valuation_factors", valuations.join(pd.DataFrame(noise, valuations.index, others)))
+        store.put("valuation_factors", valuations, track_times=False)
     with pd.HDFStore(companies_file, "w") as store:
         store.put("stock_basic_info", companies, format="table", index=False, track_times=False)
 

@@ -1,0 +1,79 @@
+import pandas as pd
+import pytest
+
+from knowable.errors import StudyError, StudyWarning
+from tests.panel.helpers import OUTCOME, days, labelled
+
+LOANS = """id date x y stopped
+    a 2022-01-15 1 bad 2023-01-14
+    b 2022-01-15 1 bad 2023-01-15
+    c 2022-01-15 1 bad -
+    d 2022-01-15 1 good 2022-03-01
+    e 2022-08-31 1 good -"""
+
+
+def labels(values, **label):
+    """One character a row, with a dot for no label."""
+    rows = pd.DataFrame({"id": list("abcdef"[: len(values)]), "x": 1, "y": values})
+    found = labelled(rows, panel={"date": None}, label=OUTCOME | label).set_index("entity")["label"]
+    return "".join(str(found.get(id, ".")) for id in rows["id"])
+
+
+def loans(**label):
+    return labelled(LOANS, label=OUTCOME | {"positive": "bad"} | label)
+
+
+@pytest.mark.parametrize(
+    ("values", "label", "expected"),
+    [
+        ([1, 0, 2], {}, "100"),
+        ([1.0, 0.0, None], {}, "10."),
+        ([True, False, None], {}, "10."),
+        (["TRUE", "false", "1.0"], {}, "101"),
+        ([1, 0], {"positive": "true"}, "10"),
+        ([True, False], {"positive": [0]}, "01"),
+        (["Bad", " BAD ", "good", ""], {"positive": "bad"}, "110."),
+        (["01", "1"], {"positive": "01"}, "10"),
+        (["bad", "paid", "current"], {"positive": "bad", "negative": "Paid"}, "10."),
+        (["1", "0", "NA", "None", "?"], {}, "10..."),
+        (["late", "None", "NA"], {"positive": "late"}, "10."),
+        (["late", "NA"], {"positive": "late", "negative": "NA"}, "10"),
+    ],
+)
+def test_outcomes_in_any_spelling(values, label, expected):
+    assert labels(values, **label) == expected
+
+
+def test_an_event_counts_only_before_the_horizon_and_every_label_is_available_alike():
+    rows = loans(event_date="stopped", horizon_months=12, lag_days=10, observed_until="2024-01-01")
+    assert rows["label"].tolist() == [1, 0, 1, 0, 0]
+    assert days(rows["label_available_date"]) == ["2023-01-25"] * 4 + ["2023-09-10"]
+
+
+@pytest.mark.parametrize(("until", "count"), [("2023-02-28", 4), ("2023-03-01", 5)])
+def test_labels_not_known_by_the_extract_are_left_out(until, count):
+    assert len(loans(horizon_months=6, lag_days=1, observed_until=until)) == count
+
+
+def test_windows_that_outlast_the_data_are_pointed_out():
+    with pytest.warns(StudyWarning, match=r"1 row\(s\) .* ends after 2023-01-15.*label.observed_until"):
+        assert len(loans(event_date="stopped", horizon_months=12)) == 5
+
+
+@pytest.mark.parametrize(("horizon", "last"), [(None, "2022-03-02"), (6, "2022-07-16")])
+def test_a_label_is_available_on_the_later_of_its_own_date_and_the_horizon(horizon, last):
+    with pytest.warns(StudyWarning, match=r"2 row\(s\) have no label, as their 'stopped' is empty"):
+        rows = loans(known_from="stopped", lag_days=1, horizon_months=horizon)
+    assert days(rows["label_available_date"]) == ["2023-01-15", "2023-01-16", last]
+
+
+def test_values_that_no_row_has_are_named():
+    with pytest.raises(StudyError, match=r"label.positive: .*panel.parquet has '1' in column 'y'.*'bad'"):
+        labels(["bad", "good"])
+    with pytest.warns(StudyWarning, match="'defualt' in column 'y'. Did you mean 'default'"):
+        assert labels(["bad", "default"], positive=["bad", "defualt"]) == "10"
+
+
+def test_a_study_without_labels_is_refused():
+    with pytest.raises(StudyError, match=r"no row gets a label.*observed_until"):
+        loans(horizon_months=12, observed_until="2022-01-01")
