@@ -1,15 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 CORES ?= 2
+INSTALL := $(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -c requirements.lock
 
-.PHONY: install run test lint test-cluster test-wheel bench reference lock
+.PHONY: install install-slurm run test lint test-cluster test-wheel bench reference lock
 
 install: .venv/installed
 
 .venv/installed: requirements.lock pyproject.toml
 	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/python -m pip install -q -c requirements.lock uv; }
-	$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -r requirements.lock -e .
+	$(INSTALL) -e '.[ecdh]' --group dev
 	touch $@
+
+# Apart, since Snakemake imports the plugin, and pandas with it, on every call.
+install-slurm: install
+	$(INSTALL) -e '.[slurm]'
 
 run: install
 	$(BIN)/snakemake --cores $(CORES)
@@ -26,7 +31,7 @@ lint: install
 	$(BIN)/snakemake --lint
 
 # Needs root, on Debian or Ubuntu.
-test-cluster: install
+test-cluster: install-slurm
 	command -v slurmd && command -v ip || \
 		{ apt-get update -qq && apt-get install -y -qq --no-install-recommends slurm-wlm munge iproute2; }
 	.ci/with-slurm $(BIN)/pytest -m cluster tests/workflow/test_cluster.py

@@ -86,13 +86,15 @@ def test_a_table_asked_for_alone_builds_only_what_it_needs(tmp_path):
     assert tables_of(study) == {"winsor_audit"}
 
 
-def test_loading_the_workflow_imports_no_numerical_library(study):
+def test_a_run_with_nothing_to_do_imports_no_numerical_library(study):
+    def imported(*arguments):
+        output = call([sys.executable, "-X", "importtime", *arguments])
+        return {line.rpartition("|")[2].strip() for line in output.splitlines()}
+
     study.run()
-    command = study.command()
-    output = call([sys.executable, "-X", "importtime", *command[1:]])
-    imported = {line.rpartition("|")[2].strip() for line in output.splitlines()}
-    assert "Nothing to be done" in output and "knowable.runs.session" in imported
-    assert imported.isdisjoint({"pandas", "sklearn", "pyarrow", "matplotlib"})
+    ours = imported(*study.command()[1:]) - imported("-m", "snakemake", "--version")
+    assert "knowable.runs.session" in ours and not study.stages("computed")
+    assert ours.isdisjoint({"numpy._core", "pandas.core", "sklearn.base", "pyarrow.lib", "matplotlib.cbook"})
 
 
 def test_a_study_inherits_nothing_from_the_checkout(tmp_path):
