@@ -65,15 +65,15 @@ def test_rows_before_listing_go_before_sampling_and_an_unknown_listing_is_kept(i
 
 
 def test_a_late_start_skips_old_rows_but_not_those_that_a_look_back_needs():
-    rows = grid("a", pd.date_range("2019-03-31", "2024-12-31", freq="QE")).assign(x=np.arange(24.0))
+    rows = grid("ab", pd.date_range("2019-03-31", "2024-12-31", freq="QE")).assign(x=np.arange(48.0))
     steps = [
         {"name": "lag", "op": "lag", "of": "x", "months": 12},
         {"name": "lag2", "op": "lag", "of": "lag", "months": 6},
     ]
     features = {"derived": steps, "numeric": ["lag2"]}
     config = {"panel": QUARTERLY, "universe": {"start": "2024-01-01"}, "features": features}
-    assert len(built(rows, **config)) == 12
-    assert labelled(rows, **config)["lag2"].tolist() == [14, 15, 16]
+    assert len(built(rows, **config)) == 2 * 12
+    assert labelled(rows, **config)["lag2"].tolist() == [14, 38, 15, 39, 16, 40]
 
 
 @pytest.mark.parametrize(

@@ -74,8 +74,8 @@ def test_a_change_at_the_quantile_is_in_the_top(then, labels):
 
 
 def test_a_change_that_is_not_finite_gives_no_label():
-    rows = labelled(changing([0, nan, 1, 2], [1, 1, nan, 3]))
-    assert rows[["entity", "target_change"]].to_numpy().tolist() == [["d", 0.5]]
+    rows = labelled(changing([0, nan, 1, 2, 1], [1, 1, nan, 3, 0]))
+    assert rows[["entity", "target_change"]].to_numpy().tolist() == [["d", 0.5], ["e", -1]]
 
 
 def test_ranks_are_within_the_universe_and_a_company_that_leaves_it_is_still_labelled():
@@ -101,6 +101,11 @@ def test_finer_dates_and_a_horizon_that_fits_no_gap_are_refused():
         labelled(grid("a", ["2024-03-28", *TWO_QUARTERS]))
     with pytest.raises(StudyError, match=r"no row gets a label from column 'x'.*label.horizon_months"):
         labelled(grid("a", TWO_QUARTERS), label={"column": "x", "horizon_months": 2})
+
+
+def test_a_lone_entity_cannot_be_ranked():
+    with pytest.raises(StudyError, match="ranks entities against one another, and only 'a'"):
+        labelled(grid("a", TWO_QUARTERS))
 
 
 def test_a_month_with_two_dates_is_pointed_out():

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from knowable.panel.keys import STRIDE, Entities, day_numbers
+from knowable.panel.keys import STRIDE, Entities, day_numbers, is_in
 from knowable.panel.sources import ENTITY, SourceReader
 from knowable.settings.columns import source_columns
 from knowable.settings.features import Features, Label
@@ -24,7 +24,8 @@ def source_checks(reader: SourceReader, study: Study) -> list[Check]:
     panel, label, entities = reader.panel, study.label, Entities()
     numeric = [name for name, kind in reader.panel_columns.items() if kind == "number"]
     published = _published_later(reader, study.features, label)
-    total, unlisted, early, rows_by_entity, keys, contents = 0, 0, 0, np.zeros(0, int), [], []
+    total, unlisted, early, rows_by_entity = 0, 0, 0, np.zeros(0, int)
+    keys, contents = bytearray(), bytearray()  # they grow in place, where joining arrays would copy them
     for batch in reader.batches():
         total += len(batch)
         unlisted += int((~reader.is_listed(batch)).sum())
@@ -35,18 +36,20 @@ def source_checks(reader: SourceReader, study: Study) -> list[Check]:
             counts = np.bincount(ids, minlength=len(entities.ids))
             rows_by_entity = counts + np.pad(rows_by_entity, (0, len(counts) - len(rows_by_entity)))
         if panel.entity and panel.date:
-            keys.append(ids * STRIDE + STRIDE // 2 + day_numbers(batch[panel.date]))
-            contents += [_fingerprints(batch[numeric])] if numeric else []
+            keys += (ids * STRIDE + STRIDE // 2 + day_numbers(batch[panel.date])).tobytes()
+            contents += _fingerprints(batch[numeric]).tobytes() if numeric else b""
     checks = (
         [_check("before_listing", reader.reading.listed_from, unlisted)] if reader.reading.listed_from else []
     )
     if published and label:
         checks.append(_check("published_later", label.column, early, known_from=label.known_from))
     if keys:
-        checks += _history_checks(keys, contents, panel.path)
+        checks += _history_checks(
+            np.frombuffer(keys, np.int64), np.frombuffer(contents, np.uint64), panel.path
+        )
     used = source_columns(study.features, study.universe.model_copy(update={"listed_from": None}), None)
     for join, table, columns in zip(reader.joins, reader.tables, reader.join_columns, strict=True):
-        matched = int(rows_by_entity[entities.ids.isin(table[ENTITY])].sum())
+        matched = int(rows_by_entity[is_in(entities.ids, pd.Index(table[ENTITY].unique()))].sum())
         checks.append(_check("unmatched_rows", join.path, total - matched))
         if panel.date and not join.known_from:
             checks += [_check("static_attribute", name, matched) for name in columns if name in used]
@@ -65,14 +68,15 @@ def _fingerprints(numbers: pd.DataFrame) -> np.ndarray:
     return pd.util.hash_pandas_object((numbers + 0.0).fillna(np.inf), index=False).to_numpy()
 
 
-def _history_checks(key_parts: list[np.ndarray], contents: list[np.ndarray], path: str) -> Iterator[Check]:
-    keys = _drained(key_parts)
-    content = _drained(contents)[np.argsort(keys)] if contents else None
+def _history_checks(keys: np.ndarray, content: np.ndarray, path: str) -> Iterator[Check]:
+    """Overwrites both arrays, to spare memory."""
+    if len(content):
+        content[:] = content[np.argsort(keys)]
     keys.sort()
     continues = np.diff((keys // STRIDE).astype(np.int32)) == 0
     if not continues.any():
         return
-    if content is not None:
+    if len(content):
         yield _check("repeats_next_row", path, int((continues & (content[1:] == content[:-1])).sum()))
     days = np.remainder(keys, STRIDE, out=keys)
     last_days, end = days[np.append(~continues, True)], days.max()
@@ -80,13 +84,6 @@ def _history_checks(key_parts: list[np.ndarray], contents: list[np.ndarray], pat
     # In a daily panel a suspension is no exit; in a coarser one, missing the last date is.
     has_left = last_days <= (before_end if end - before_end > 7 else end - SURVIVOR_DAYS - 1)
     yield _check("survivors_only", path, 0 if has_left.any() else len(last_days))
-
-
-def _drained(parts: list[np.ndarray]) -> np.ndarray:
-    """Joins the parts and lets go of them, which matters at millions of rows."""
-    whole = np.concatenate(parts)
-    parts.clear()
-    return whole
 
 
 def near_label_checks(train: pd.DataFrame, features: Features) -> Iterator[Check]:

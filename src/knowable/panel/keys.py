@@ -27,6 +27,11 @@ def entity_months(frame: pd.DataFrame, panel: Panel) -> NDArray[np.int64]:
     return pd.factorize(frame[entity_column(panel)])[0] * STRIDE + month_numbers(frame[panel.date])
 
 
+def is_in(ids: pd.Index | pd.Series, distinct: pd.Index) -> NDArray[np.bool_]:
+    """For text, pandas' own isin converts each value in Python."""
+    return distinct.get_indexer(ids) >= 0
+
+
 class Entities:
     """Numbers the ids of a stream of batches, so that millions of rows cost no strings."""
 
@@ -35,7 +40,7 @@ class Entities:
 
     def numbers(self, ids: pd.Series) -> NDArray[np.int64]:
         categories = ids.cat.categories
-        self.ids = self.ids.append(categories[~categories.isin(self.ids)])
+        self.ids = self.ids.append(categories[~is_in(categories, self.ids)])
         return self.ids.get_indexer(categories).astype(np.int64)[ids.cat.codes.to_numpy()]
 
 

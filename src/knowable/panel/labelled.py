@@ -29,6 +29,11 @@ def labelled_rows(frame: pd.DataFrame, panel: Panel, features: Features, label: 
         )
         raise StudyError(f"{panel.path}: no row gets a label from column {label.column!r}. {cause}")
     rows = feature_rows(frame, panel, features).join(labels.astype({"label": "int8"}), how="inner")
+    if label.kind == "top_quantile" and (rows["entity"] == rows["entity"].iloc[0]).all():
+        raise StudyError(
+            f"{panel.path}: a top_quantile label ranks entities against one another, and only "
+            f"{rows['entity'].iloc[0]!r} gets one. Add more, widen the universe, or use label.kind: outcome."
+        )
     return rows[[*(name for name in ROW_COLUMNS if name in rows), *features.names]].reset_index(drop=True)
 
 

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from knowable.errors import StudyError, listing
+from knowable.panel.keys import is_in
 from knowable.panel.notices import warn
 from knowable.reading.text import spelling
 from knowable.settings.data import Join, Panel, Source
@@ -34,9 +35,9 @@ def checked_join(table: pd.DataFrame, join: Join, keys: dict[str, str]) -> pd.Da
 def check_matches(rows: pd.Series, joined: pd.Series, panel: Panel, join: Join) -> None:
     ours, theirs = pd.Index(rows.unique()), pd.Index(joined.unique())
     warn_of_split_ids(theirs, join)
-    if (missed := ours[~ours.isin(theirs)]).empty:
+    if (missed := ours[~is_in(ours, theirs)]).empty:
         return
-    twins = _twins(missed, theirs[~theirs.isin(ours)])
+    twins = _twins(missed, theirs[~is_in(theirs, ours)])
     # 000001 is 000001.SZ, but 000001.SH is another security.
     same = [pair for pair in twins if _is_abridged(*pair)]
     cause, is_total = _misspelling(same or twins), len(missed) == len(ours)
@@ -49,7 +50,7 @@ def check_matches(rows: pd.Series, joined: pd.Series, panel: Panel, join: Join) 
             "as text."
         )
     warn(
-        f"{rows.isin(missed).sum():,} row(s) of {panel.path} have no match in {join.path}, such as "
+        f"{is_in(rows, missed).sum():,} row(s) of {panel.path} have no match in {join.path}, such as "
         f"{missed[0]!r}; their joined columns are missing. {cause}".rstrip()
     )
 

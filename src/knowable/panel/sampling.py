@@ -22,19 +22,20 @@ def sample(batches: Iterable[pd.DataFrame], panel: Panel, is_listed: IsListed) -
     """Sorted by entity and date. With a frequency, memory follows the rows kept, not the rows read."""
     if not panel.entity:
         return _numbered(pd.concat(batches, ignore_index=True), panel, is_listed)
-    entities, keys, parts, limit = Entities(), [], [], THIN_AT_ROWS
+    entities, parts, limit = Entities(), [], THIN_AT_ROWS
+    keys = bytearray()  # grows in place, where joining arrays would copy them
     for batch in batches:
         refuse_blank_keys(batch, panel)
         listed = is_listed(batch)
         batch[panel.entity] = entities.numbers(batch[panel.entity])
         if panel.date:
-            keys.append(batch[panel.entity].to_numpy() * STRIDE + day_numbers(batch[panel.date]))
+            keys += (batch[panel.entity].to_numpy() * STRIDE + day_numbers(batch[panel.date])).tobytes()
         parts.append(_last_of_period(batch if listed.all() else batch[listed], panel))
         if panel.frequency and sum(map(len, parts)) > limit:
             parts = [_last_of_period(pd.concat(parts), panel)]
             limit = max(limit, 2 * len(parts[0]))
     if keys:
-        _refuse_repeats(keys, entities, panel)
+        _refuse_repeats(np.frombuffer(keys, np.int64), entities, panel)
     warn_of_split_ids(entities.ids, panel)
     frame = _last_of_period(pd.concat(parts, ignore_index=True), panel)
     frame[panel.entity] = entities.ids.take(frame[panel.entity])
@@ -80,9 +81,7 @@ def _dated_by_period(frame: pd.DataFrame, panel: Panel) -> pd.DataFrame:
     return frame.assign(**{panel.date: dates, IS_OPEN: (dates == last) & (period_end - last > OPEN_AFTER)})
 
 
-def _refuse_repeats(parts: list[NDArray[np.int64]], entities: Entities, panel: Panel) -> None:
-    keys = np.concatenate(parts)
-    parts.clear()
+def _refuse_repeats(keys: NDArray[np.int64], entities: Entities, panel: Panel) -> None:
     keys.sort()
     if len(repeats := keys[1:][keys[1:] == keys[:-1]]):
         entity, day = divmod(int(repeats[0]) + STRIDE // 2, STRIDE)
