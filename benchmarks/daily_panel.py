@@ -3,7 +3,7 @@
 .venv/bin/python benchmarks/daily_panel.py [--rows N]
 
 Each side runs in a process of its own. Times are wall seconds after the imports, and memory is the
-process's peak. At the default size, the peer needs 12 GB of memory and the files about as much disk.
+process's peak. At the default size, the peer needs 13 GB of memory and the files about as much disk.
 """
 
 import argparse
