@@ -5,11 +5,13 @@ from typing import Any, Self
 import numpy as np
 from scipy import optimize
 from scipy.special import expit, logit
+from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
 from knowable.modelling.encoder import CannotFit
 
 SMOTE_NEIGHBOURS = 5
+DISTANCES_MIB = 16  # by default, the search for sparse rows' neighbours works on a gigabyte at a time
 
 
 class ShiftedClassifier(ClassifierMixin, BaseEstimator):
@@ -31,7 +33,9 @@ class ShiftedClassifier(ClassifierMixin, BaseEstimator):
             raise CannotFit("model.resample is smote, but a fit has one row of a class. Set it to none.")
         from imblearn.over_sampling import SMOTE  # slow to import, and seldom used
 
-        return SMOTE(k_neighbors=min(SMOTE_NEIGHBOURS, rarer - 1), random_state=self.seed).fit_resample(X, y)
+        smote = SMOTE(k_neighbors=min(SMOTE_NEIGHBOURS, rarer - 1), random_state=self.seed)
+        with config_context(working_memory=DISTANCES_MIB):
+            return smote.fit_resample(X, y)
 
     def shift(self, fitted: Any, X: Any, y: Any) -> Self:
         """Takes over an estimator that was fitted on the resampled rows."""

@@ -42,7 +42,8 @@ def build_pipeline(model: Candidate, preparation: Preparation) -> Pipeline:
 
 
 def build_estimator(model: Candidate, seed: int) -> BaseEstimator:
-    class_weight = None if model.class_weight == "none" else model.class_weight
+    # SMOTE leaves the classes equal, and weights of 1 would only slow boosting down.
+    class_weight = None if model.class_weight == "none" or model.resample == "smote" else model.class_weight
     if model.estimator == "logistic":
         return Logistic(model.C, class_weight)
     return HistGradientBoostingClassifier(

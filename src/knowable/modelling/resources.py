@@ -63,6 +63,8 @@ def granted_mb() -> float:
 
 def fit_peak_mb(rows: pd.DataFrame, fold: Fold, model: Candidate, preparation: Preparation) -> float:
     """The most that Python and numpy allocate at once for one fit and its validation."""
+    # Weights take next to no memory, and boosting's weighted quantiles are very slow to trace.
+    model = model.model_copy(update={"class_weight": "none"})
     tracemalloc.start()
     try:
         # The search says why a model cannot be fitted, and whether that matters.
