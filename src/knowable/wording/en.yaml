@@ -26,7 +26,7 @@ finding:
   later_row: "Likely cause: it takes a later row's value, as a negative shift, a backward fill or a centred window does."
   later_window: "Likely cause: a window or a statistic that reaches past the row's date, as a centred window does."
   whole_sample: "Likely cause: a statistic over all dates, such as a whole-sample z-score or a mean by category."
-  labels: "Likely cause: the fit holds labels that were not yet available."
+  labels: "Likely cause: it uses labels or outcomes that were not yet available."
   features: "Likely cause: it is fitted on a leaking feature."
   mend: "Mend {function}."
   random: "{subject} differs between two runs on the same data. It is random, so the replay cannot test it: seed it by entity and date."
