@@ -10,6 +10,7 @@ install: .venv/installed
 .venv/installed: requirements.lock pyproject.toml
 	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/python -m pip install -q -c requirements.lock uv; }
 	$(INSTALL) -e '.[ecdh]' --group dev
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 # Apart, since Snakemake imports the plugin, and pandas with it, on every call.

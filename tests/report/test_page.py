@@ -129,7 +129,7 @@ def test_users_text_stays_text_in_the_page(opened, hostile):
     page = opened(hostile)
     cells = page.locator("#table-encoding_comparison td:nth-child(2)").all_text_contents()
     assert sorted(cells) == sorted(NAMES)
-    assert FEATURE in page.inner_text("h1") and "结论" in page.inner_text("header")
+    assert FEATURE in page.inner_text("#table-winsor_audit") and "结论" in page.inner_text("header")
     assert page.locator("b, img[src=x]").count() == 0
 
 

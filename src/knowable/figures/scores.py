@@ -106,5 +106,7 @@ def bands(table: pd.DataFrame, words: Wording) -> Figure:
         label=words("figure.predicted"),
     )
     axes.xaxis.set_major_locator(MaxNLocator(12, integer=True))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(
+        PercentFormatter(1, decimals=None if table["positive_rate"].max() < 0.1 else 0)
+    )
     return legend_below(figure)

@@ -46,10 +46,11 @@ def look(holdout: pd.DataFrame, label: dict[str, Any]) -> dict[str, str]:
     decision = holdout["feature_date"].min()
     which = sorted(holdout["entity"]) if pd.isna(decision) else f"{decision:%Y-%m-%d}"
     question = [label[key] for key in ("kind", "column", "horizon_months")]
-    return {
-        "holdout": hashlib.sha256(json.dumps([which, question]).encode()).hexdigest(),
-        "model": hashlib.sha256(holdout["probability"].to_numpy().round(6).tobytes()).hexdigest(),
-    }
+    # A few sums tell models apart. Of thousands of rounded rows, some would flip with a solver's last digit.
+    probability = holdout["probability"].to_numpy()
+    sums = [np.mean(probability * np.cos(wave * np.arange(len(holdout)))) for wave in range(3)]
+    names = {"holdout": [which, question], "model": [f"{value:z.7f}" for value in (*sums, probability.std())]}
+    return {key: hashlib.sha256(json.dumps(name).encode()).hexdigest() for key, name in names.items()}
 
 
 def score_bands(parts: dict[str, pd.DataFrame]) -> pd.DataFrame:

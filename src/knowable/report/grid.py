@@ -39,8 +39,8 @@ def rounded(value: float) -> str:
     ['0.1235', '12.35', '12,346', '1.2e-05', '0', '0']
     """
     size = abs(value)
-    if size < 1e-12:
-        return "0"
+    if size < 1e-12 or value == round(value):
+        return f"{value:z,.0f}"
     return format(
         value, ",.0f" if size >= 1000 else ".2f" if size >= 10 else ".4f" if size >= 5e-5 else ".1e"
     )

@@ -111,7 +111,8 @@ def _limits(checks: list[dict[str, Any]], words: Wording) -> list[dict[str, Any]
 
 
 def _question(study: Study, words: Wording) -> str:
-    label, features = study.label, words.names(study.features.names, 3)
+    label, names = study.label, study.features.names
+    features = words("question.many", count=len(names)) if len(names) > 1 else words.names(names)
     if not (label and study.is_modelled):
         return words("question.federated", column=label.column if label else "")
     if label.kind == "top_quantile":

@@ -99,7 +99,8 @@ def winsor_audit(table: pd.DataFrame, context: Context) -> Phrases:
 
 @reading
 def winsor_sensitivity(table: pd.DataFrame, context: Context) -> Phrases:
-    yield "winsor_sensitivity", {"low": table["roc_auc"].min(), "high": table["roc_auc"].max()}
+    key = "winsor_idle" if context.study.model.configured.encoding == "woe" else "winsor_sensitivity"
+    yield key, {"low": table["roc_auc"].min(), "high": table["roc_auc"].max()}
 
 
 @reading
@@ -281,8 +282,9 @@ def scorecard(table: pd.DataFrame, context: Context) -> Phrases:
 
 @reading
 def score_bands(table: pd.DataFrame, context: Context) -> Phrases:
-    rates = table.loc[table["part"] == "holdout", "positive_rate"].dropna()
-    yield "score_bands", {"riskiest": rates.iloc[0], "safest": rates.iloc[-1]}
+    later = table[table["part"] == "holdout"]
+    rates = later["positive_rate"].dropna()
+    yield "score_bands", {"riskiest": rates.iloc[0], "safest": rates.iloc[-1], "psi": later["psi"].sum()}
 
 
 @reading

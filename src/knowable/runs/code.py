@@ -2,64 +2,80 @@
 
 import ast
 import platform
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from typing import NamedTuple
 
 from knowable.errors import StudyError
 from knowable.runs.digests import FileMemo, digest_of, sha256
 from knowable.runs.storage import STATE
 
 PACKAGE = Path(__file__).parents[1]
-ASSETS = (".html", ".css", ".js", ".yaml")
+ASSETS = {"knowable/report/templating.py": "templates/*", "knowable/wording/words.py": "*.yaml"}
 # The distributions behind an import, where they are more or other than its name.
 DISTRIBUTIONS = {
     "pandas": ["pandas", "numpy", "pyarrow"],
     "sklearn": ["scikit-learn", "scipy", "numpy"],
     "imblearn": ["imbalanced-learn"],
     "yaml": ["pyyaml"],
+    "PIL": ["pillow"],
 }
 
 
+class Fingerprint(NamedTuple):
+    code: dict[str, str]  # the hash of each file that runs
+    libraries: dict[str, str]
+
+
+class Module(NamedTuple):
+    hash: str
+    imports: list[Path]  # of modules under the same root
+    libraries: dict[str, str]
+
+
 class Code:
+    """Reads each file once, so one instance serves one run."""
+
     def __init__(self) -> None:
         self.outline = FileMemo(STATE / f"code-{platform.python_version()}.json", _outline)
-        self._digest = cache(self.outline)
-        self._local = cache(_local_module)
-        self._assets = cache(_assets)
-
-    def fingerprint(self, script: Path) -> tuple[dict[str, str], dict[str, str]]:
-        """The hash of each file that a workflow script runs, and the version of each library."""
-        files, libraries = self._reach(script, PACKAGE.parent, "knowable.")
-        hashes = {_label(file): self._digest(file)["hash"] for file in files}
-        for folder in {file.parent for file in files[1:]}:
-            hashes |= self._assets(folder)
-        return dict(sorted(hashes.items())), libraries
+        self.of_script = cache(self._of_script)
+        self._module, self._local, self._assets = cache(self._read), cache(_local_module), cache(_assets)
 
     def user_files(self, file: Path) -> list[Path]:
         """A user's module, and those beside it that it imports."""
-        return self._reach(file, file.parent, "")[0]
+        return list(self._reach(file, file.parent, ""))
 
-    def user_fingerprint(self, file: Path) -> tuple[str, dict[str, str]]:
-        return self._digest(file)["hash"], self._reach(file, file.parent, "")[1]
+    def of_user_file(self, file: Path) -> Fingerprint:
+        module = self._module(file, file.parent, "")
+        return Fingerprint({file.as_posix(): module.hash}, module.libraries)
 
-    def _reach(self, start: Path, root: Path, prefix: str) -> tuple[list[Path], dict[str, str]]:
-        files, outside = {start: None}, set()
-        pending = [start]
+    def _of_script(self, script: Path) -> Fingerprint:
+        code, libraries = {}, {"python": platform.python_version()}
+        for file, module in self._reach(script, PACKAGE.parent, "knowable.").items():
+            code |= {_label(file): module.hash} | (self._assets(file) if file != script else {})
+            libraries |= module.libraries
+        return Fingerprint(code, libraries)
+
+    def _reach(self, start: Path, root: Path, prefix: str) -> dict[Path, Module]:
+        reached, pending = {}, [start]
         while pending:
-            for name in self._digest(pending.pop())["imports"]:
-                module = self._local(root, name) if name.startswith(prefix) else None
-                if not module:
-                    outside.add(name.partition(".")[0])
-                elif module not in files:
-                    files[module] = None
-                    pending.append(module)
-        libraries = {"python": platform.python_version()}
-        for name in sorted(outside - {"knowable"}):
-            libraries |= _versions(name)
-        return list(files), libraries
+            if (file := pending.pop()) not in reached:
+                reached[file] = self._module(file, root, prefix)
+                pending += reached[file].imports
+        return reached
+
+    def _read(self, file: Path, root: Path, prefix: str) -> Module:
+        outline, imports, libraries = self.outline(file), [], {}
+        for name in outline["imports"]:
+            if name.startswith(prefix) and (local := self._local(root, name)):
+                imports.append(local)
+            else:
+                libraries |= _versions(name.partition(".")[0])
+        return Module(outline["hash"], imports, libraries)
 
 
 def _outline(file: Path) -> dict:
@@ -89,10 +105,10 @@ def _local_module(root: Path, name: str) -> Path | None:
     return next((file for file in (path.with_suffix(".py"), path / "__init__.py") if file.is_file()), None)
 
 
-def _assets(folder: Path) -> dict[str, str]:
-    """Templates and wording kept in or under a subpackage."""
-    files = [] if folder == PACKAGE else [file for file in folder.rglob("*") if file.suffix in ASSETS]
-    return {_label(file): sha256(file) for file in files}
+def _assets(module: Path) -> dict[str, str]:
+    """The templates or wording that a module loads."""
+    pattern = ASSETS.get(_label(module))
+    return {_label(file): sha256(file) for file in module.parent.glob(pattern)} if pattern else {}
 
 
 @cache
@@ -104,8 +120,9 @@ def _label(file: Path) -> str:
 @cache
 def _versions(module: str) -> dict[str, str]:
     versions = {}
-    for name in DISTRIBUTIONS.get(module, [module]):
-        with suppress(PackageNotFoundError):  # the standard library
+    is_library = module not in sys.stdlib_module_names and module != "knowable"
+    for name in DISTRIBUTIONS.get(module, [module]) if is_library else []:
+        with suppress(PackageNotFoundError):  # a user's import, under another name than its distribution's
             versions[name.replace("_", "-")] = _version(name)
     return versions
 

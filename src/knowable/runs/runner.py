@@ -33,12 +33,12 @@ class Runner:
         self.workers = Workers(cores)
 
     def recipe(self, stage: Stage) -> Record:
-        code, libraries = self.code.fingerprint(stage.script)
+        code, libraries = self.code.of_script(stage.script)
         inputs: dict[str, str | None] = {}
         for path in stage.inputs:
             if path.suffix == ".py":
-                code[path.as_posix()], imported = self.code.user_fingerprint(path)
-                libraries |= imported
+                own = self.code.of_user_file(path)
+                code, libraries = code | own.code, libraries | own.libraries
             else:
                 inputs[path.as_posix()] = self.digest(path) if path.exists() else None
         outputs = [path.as_posix() for path in stage.outputs]

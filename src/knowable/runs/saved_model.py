@@ -41,7 +41,7 @@ def saved_model() -> SavedModel:
     study, code = checked(manifest["config"], str(MANIFEST)), Code()
     for file in (Path(step.file) for step in study.features.derived if step.function):
         if not file.is_file() or any(
-            code.user_fingerprint(f)[0] != manifest["code"].get(f.as_posix()) for f in code.user_files(file)
+            not code.of_user_file(f).code.items() <= manifest["code"].items() for f in code.user_files(file)
         ):
             raise StudyError(
                 f"{file}, or a module it imports, has changed since the model was fitted. Run again."

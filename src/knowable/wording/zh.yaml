@@ -40,15 +40,16 @@ leaks_lead: 回放发现了数据泄漏，以下得分均不可信
 alarms: 采信得分之前，请先核实
 notices: 数据的局限
 warnings: 运行中的警告
-on_holdout: "留出集 {metric}"
+on_holdout: "{metric}（留出集）"
 looks_term: 留出集查看次数
 more_figures: "其余 {count} 个特征"
 all_rows: "全部 {total:,} 行"
 some_rows: "共 {total:,} 行，此处为前 {shown:,} 行；完整内容见 CSV"
 question:
-  top_quantile: "{features}，能否预测未来 {horizon_months} 个月谁的 {column} 增幅位居前 {share}？"
-  outcome: "{features}，能否预测 {column} 是否为 {values}？"
-  outcome_within: "{features}，能否预测 {column} 是否会在 {horizon_months} 个月内成为 {values}？"
+  many: "这 {count} 个特征"
+  top_quantile: "{features}能否预测未来 {horizon_months} 个月谁的 {column} 增幅位居前 {share}？"
+  outcome: "{features}能否预测 {column} 是否为 {values}？"
+  outcome_within: "{features}能否预测 {column} 是否会在 {horizon_months} 个月内成为 {values}？"
   federated: "对方的特征对 {column} 有多强的预测力？"
 section:
   summary: 概要
@@ -122,6 +123,7 @@ reading:
   groupkfold_audit: "同时出现在一个折两侧的主体有 {overlap} 个。但最多有 {later:,} 行拟合样本的日期不早于被预测的第一行，所以这里的模型都不使用这种划分。"
   winsor_audit: "上下界取自训练集。留出集中被缩尾最多的是 {feature}，占 {holdout_clipped:.1%}，训练集中为 {train_clipped:.1%}。"
   winsor_sensitivity: "从不缩尾到大幅缩尾，各折的平均 AUC 都在 {low:.4f} 与 {high:.4f} 之间。"
+  winsor_idle: "WOE 模型按未缩尾的值分箱，因此无论缩尾多少，各折的平均 AUC 都是 {low:.4f}。"
   scaling_audit: "{total} 个特征中，有 {outside} 个在留出集上超出了训练集的范围。最大值出现在 {feature}，缩尾前的 z 分数为 {zscore:,.1f}。"
   constant: "以下特征在训练集中为常数，缩放后为 0：{features}。"
   encoding_comparison: "全样本编码会看到本行自己的标签；若采用它，每行的编码平均偏移 {mean:.4f}，其中 {feature} 的“{category}”偏移 {mean_abs_difference:.4f}。"
@@ -151,7 +153,7 @@ reading:
   walk_forward: "对 {dates} 个日期分别只用当时已知的数据重新拟合配置中的模型，AUC 介于 {low:.3f} 与 {high:.3f} 之间，其中 {above} 期高于随机水平。"
   verdict: "{sentence}"
   scorecard: "分数介于 {low:.0f} 与 {high:.0f} 之间，越高越安全：{points:g} 分对应好坏比 {odds:g} 比 1，每增加 {double:g} 分好坏比翻倍。影响最大的是 {feature}，最多相差 {spread:.0f} 分。"
-  score_bands: "在留出集上，风险最高一段的正例比例为 {riskiest:.1%}，最低一段为 {safest:.1%}。"
+  score_bands: "在留出集上，风险最高一段的正例比例为 {riskiest:.1%}，最低一段为 {safest:.1%}；各段相对于训练集的 PSI 为 {psi:.3f}。"
   federated_iv: "{total} 个特征中有 {useful} 个的 IV 不低于 0.02。最强的是 {feature}，为 {iv:.3f}。"
   federated_bins: "双方共有的 {rows:,} 行落入 {features} 个特征的 {bins:,} 个箱中；解密得到的只有各箱的计数。"
   federated_pearson: "双方之间最相关的一对是 {feature} 与 {other}，相关系数为 {r:.2f}。"
