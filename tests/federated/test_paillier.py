@@ -77,7 +77,7 @@ def test_slots_packed_under_encryption_come_back(values):
     assert found == values
 
 
-@pytest.mark.parametrize("bad", [0, SMALL.p, SMALL.public.n, SMALL.public.n**2 + 1])
+@pytest.mark.parametrize("bad", [0, SMALL.p, SMALL.public.n, SMALL.public.n**2 + 1], ids=range(4))
 def test_a_ciphertext_out_of_range_is_refused(bad):
     good = SMALL.encrypt([1, 2])
     SMALL.public.check(good)
