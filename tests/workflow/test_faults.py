@@ -128,7 +128,7 @@ def test_a_full_disk_gets_a_message_and_a_later_run_finishes(study, finished, tm
         cp -a {small.path} {tmp_path}/after
     """
     output = call(["unshare", "--map-root-user", "--mount", "sh", "-c", script])
-    assert "The disk is full" in output and "status 2" in output
+    assert "The disk is full" in output and "status 2" in output, output
     after = Folder(tmp_path / "after")
     after.config = STOCKS
     after.run()

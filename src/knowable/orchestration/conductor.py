@@ -1,6 +1,5 @@
 """Turns Snakemake's rules into stages, and tells it which of them are stale."""
 
-import errno
 import signal
 import sys
 import time
@@ -15,7 +14,7 @@ from pydantic_core import to_jsonable_python
 from snakemake.io import ancient
 
 from knowable.errors import StudyError
-from knowable.orchestration.console import Console, say, summary
+from knowable.orchestration.console import DISK_FULL, NO_SPACE, Console, say, summary
 from knowable.orchestration.sizing import threads_for
 from knowable.reading.locate import source_files
 from knowable.report.notes import annotate
@@ -211,6 +210,6 @@ def _failure(error: BaseException) -> Record:
     message = str(error)
     if isinstance(error, MemoryError):
         message = "Out of memory. Try fewer --cores, or a machine with more."
-    elif getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
-        message = "The disk is full. Free some space, as `knowable prune --keep 1` does, and run again."
+    elif NO_SPACE in message:  # some libraries wrap the OSError in one of their own
+        return {"message": DISK_FULL, "status": 2}
     return {"message": message, "status": getattr(error, "exit_status", 2)}

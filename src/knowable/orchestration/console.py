@@ -1,9 +1,12 @@
 """What a run prints: a line a stage, and a summary in place of tracebacks."""
 
+import errno
 import logging
+import os
 import sys
 from collections import Counter
 from collections.abc import Callable
+from threading import current_thread, main_thread
 
 from snakemake.common import NOTHING_TO_BE_DONE_MSG
 from snakemake.logging import logger
@@ -12,6 +15,8 @@ from snakemake_interface_logger_plugins.common import LogEvent
 from knowable.runs.storage import REPORT, Record
 from knowable.wording.words import Wording
 
+NO_SPACE = os.strerror(errno.ENOSPC)
+DISK_FULL = "The disk is full. Free some space, as `knowable prune --keep 1` does, and run again."
 CHATTER = (
     LogEvent.JOB_STARTED,
     LogEvent.JOB_INFO,
@@ -33,14 +38,16 @@ class Console(logging.Filter):
         for handler in logger.handlers:
             if handler.name == "DefaultStreamHandler":
                 handler.addFilter(self)
+        logging.raiseExceptions = False  # or a full disk would print a traceback for each line logged
         logger.addFilter(self._notice_an_early_end)
 
     def _notice_an_early_end(self, record: logging.LogRecord) -> bool:
-        """Snakemake calls no hook when it has nothing to do or refuses a call; its message must serve."""
-        is_idle = record.msg == NOTHING_TO_BE_DONE_MSG
-        is_refusal = (
-            getattr(record, "event", None) == LogEvent.ERROR and self.is_brief() and not self.has_begun
-        )
+        """Snakemake calls no hook when it has nothing to do, refuses a call, or cannot write."""
+        is_error = getattr(record, "event", None) == LogEvent.ERROR and self.is_brief()
+        if is_error and current_thread() is main_thread() and NO_SPACE in record.getMessage():
+            say(f"Error: {DISK_FULL}")
+            sys.exit(2)
+        is_idle, is_refusal = record.msg == NOTHING_TO_BE_DONE_MSG, is_error and not self.has_begun
         if not (is_idle or is_refusal):
             return True
         logger.removeFilter(self._notice_an_early_end)
