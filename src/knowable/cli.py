@@ -1,10 +1,12 @@
 """The `knowable` command. Each subcommand imports what it needs, so that the quick ones stay quick."""
 
 import json
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from enum import StrEnum
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
@@ -26,6 +28,12 @@ class Example(StrEnum):
     market = "market"
     credit = "credit"
     federated = "federated"
+
+
+@app.callback()
+def tolerate_any_terminal() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @contextmanager
@@ -94,29 +102,11 @@ def run(context: typer.Context) -> None:
 @plainly()
 def runs(folder: Folder = Path()) -> None:
     """List the finished runs."""
-    from knowable.comparing.printing import print_table
-    from knowable.runs.history import finished_runs, what_changed
+    from knowable.comparing.printing import print_runs
+    from knowable.runs.history import finished_runs
 
-    rows, finished = [], finished_runs(folder)
-    for before, manifest in zip([None, *finished], finished, strict=False):
-        headline = manifest["headline"]
-        scores = [f"{headline[name]:.4f}" if name in headline else "" for name in ("roc_auc", "pr_auc")]
-        when, verdict = (
-            manifest["time"][:16].replace("T", " "),
-            headline.get("verdict", {}).get("verdict", ""),
-        )
-        rows.append(
-            [
-                str(manifest["run"]),
-                when,
-                what_changed(before, manifest),
-                verdict,
-                *scores,
-                str(headline.get("looks", "")),
-            ]
-        )
-    if rows:
-        print_table("", ["id", "time", "what changed", "verdict", "roc_auc", "pr_auc", "looks"], rows)
+    if finished := finished_runs(folder):
+        print_runs(finished)
     else:
         typer.echo(f"{folder.absolute()} has no finished run.")
 
@@ -131,7 +121,7 @@ def diff(
     tolerance: Annotated[float, typer.Option(min=0, help="Relative or absolute, for floats.")] = 1e-9,
 ) -> None:
     """Compare two runs: what changed, and what that did. Exits 1 if they differ."""
-    from knowable.comparing.difference import difference
+    from knowable.comparing.difference import difference, left_out
     from knowable.comparing.printing import markdown, print_difference
     from knowable.comparing.snapshot import last_two, snapshot
 
@@ -139,6 +129,8 @@ def diff(
         raise StudyError("Name two runs or none, and at most one of --json and --markdown.")
     before, after = (snapshot(old), snapshot(new)) if old and new else last_two()
     found, heading = difference(before, after, tolerance), f"From {before.name} to {after.name}"
+    if stale := left_out(before, after):
+        heading += f", less {len(stale)} result(s) that were out of date"
     if as_json:
         typer.echo(json.dumps(found, ensure_ascii=False, indent=1).encode())
     elif as_markdown:
@@ -151,7 +143,7 @@ def diff(
 @app.command()
 @plainly()
 def verify(folder: Folder = Path()) -> None:
-    """Check every result against the manifest. Exits 1 if any is damaged, missing or out of date."""
+    """Check every result against the manifest. Exits 1 if any is damaged, missing or marked stale."""
     from knowable.runs import verify as checking
 
     count, faults = checking.verify(folder)
@@ -185,7 +177,7 @@ def predict(
 ) -> None:
     """Score rows that have no label yet."""
     from knowable import predicting
-    from knowable.report.export import export
+    from knowable.report.export import FORMATS, export
     from knowable.runs.saved_model import saved_model
     from knowable.settings.base import year_first_date
 
@@ -193,11 +185,13 @@ def predict(
         day = year_first_date(date) if date else None
     except ValueError as error:
         raise StudyError(f"--date: {error}") from None
+    if output.suffix.lower() not in FORMATS:
+        raise StudyError(f"--output is {output}. End its name with one of {listing(FORMATS)}.")
     output, file = output.resolve(), file and file.resolve()
     with chdir(folder):
         model = saved_model()
-        if output == file or output in model.input_files:
-            raise StudyError(f"--output is {output}, which holds your data. Name another file.")
+        if output == file or output in model.own_files:
+            raise StudyError(f"--output is {output}, which holds your data or a result. Name another file.")
         scored = predicting.predict(model, day, file)
     export(scored.table, output)
     if model.leaking:

@@ -9,7 +9,7 @@ from knowable.settings.loading import CONFIG
 _INSTALLED = Path(__file__).with_name("packaged")
 ROOT = _INSTALLED if _INSTALLED.is_dir() else Path(__file__).parents[2]
 EXAMPLES = {"market": ROOT / "config" / "config.yaml", "credit": ROOT / "config" / "credit.yaml"}
-SCHEDULING = ("-c", "-j", "-e", "--cores", "--jobs", "--profile", "--executor", "--workflow-profile")
+SCHEDULING = ("-c", "-j", "-e", "--cores", "--jobs", "--profile", "--executor")
 
 
 def write_study(folder: Path, config: str) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from knowable.artifacts import read_frame
-from knowable.errors import StudyError
+from knowable.errors import StudyError, listing
 from knowable.modelling.inspection import scorecard_of
 from knowable.modelling.pipeline import probabilities
 from knowable.modelling.saving import load_pipeline
@@ -17,7 +17,7 @@ from knowable.panel.sources import SourceReader, Sources
 from knowable.runs.saved_model import FOLDS, PIPELINE, SavedModel
 from knowable.settings.columns import source_columns
 from knowable.settings.data import Panel
-from knowable.settings.features import PAST_OPS
+from knowable.settings.features import CROSS_SECTION_OPS, PAST_OPS
 from knowable.settings.study import Study
 from knowable.splits.partition import Partition
 from knowable.splits.purge import month_numbers
@@ -46,11 +46,18 @@ def predict(model: SavedModel, date: dt.date | None = None, file: Path | None = 
         is_asked &= _on_dates(dates[is_asked], decision, date, file, notes).reindex(
             dates.index, fill_value=False
         )
-    rows = rows[is_asked[rows.index]]
+    elif not file:
+        notes.append("With no dates and no --input, every row is scored, those of the training set too.")
+    peers, rows = rows["feature_date"].value_counts(), rows[is_asked[rows.index]]
     if outside := is_asked.sum() - len(rows):
         notes.append(f"{outside:,} row(s) are outside the study's universe, and were not scored.")
     if rows.empty:
         raise StudyError(f"None of the {outside:,} row(s) to score is in the study's universe.")
+    if relative := [step.name for step in study.features.derived if step.op in CROSS_SECTION_OPS]:
+        fewest = peers[rows["feature_date"]].min()
+        notes.append(
+            f"{listing(relative)} compare(s) a row with those of its date, of which there are {fewest:,} or more."
+        )
 
     pipeline = load_pipeline(PIPELINE)
     for feature, count in pipeline["encode"].unseen(rows).items():
@@ -80,20 +87,25 @@ def _sources(study: Study, file: Path | None) -> tuple[Sources, pd.Series]:
     """The sources, and which rows of their panel were asked about."""
     panel, reading = study.panel, study.reading
     if not file:
-        own = SourceReader(panel, study.joins, reading).read()
-        return own, pd.Series(True, own.panel.index)
+        whole = SourceReader(panel, study.joins, reading).read()
+        return whole, pd.Series(True, whole.panel.index)
     unlabelled = replace(reading, columns=source_columns(study.features, study.universe, None), since=None)
     new = SourceReader(_laid_out_like(panel, file), study.joins, unlabelled).read()
-    needs_past = any(step.op in (*PAST_OPS, "python") for step in study.features.derived)
-    if not (needs_past and panel.entity and panel.date):
-        return new, pd.Series(True, new.panel.index)
-    # The study's own panel supplies the past that the new file lacks.
-    past = SourceReader(panel, study.joins, reading).read().panel
-    span = MONTHS.get(panel.frequency or "")
-    then, now = (
-        month_numbers(rows[panel.date]) // span if span else rows[panel.date] for rows in (past, new.panel)
+    needs_others = any(
+        step.op in (*PAST_OPS, *CROSS_SECTION_OPS, "python") for step in study.features.derived
     )
-    both = pd.concat([past[then < now.min()].assign(_is_new=False), new.panel.assign(_is_new=True)])
+    if not (needs_others and panel.entity and panel.date):
+        return new, pd.Series(True, new.panel.index)
+    # The study's own panel supplies the past and the peers that the new file lacks.
+    own = SourceReader(panel, study.joins, reading).read().panel
+    span = MONTHS.get(panel.frequency or "")
+    theirs, ours = (
+        pd.MultiIndex.from_arrays(
+            [rows[panel.entity], month_numbers(rows[panel.date]) // span if span else rows[panel.date]]
+        )
+        for rows in (own, new.panel)
+    )
+    both = pd.concat([own[~theirs.isin(ours)].assign(_is_new=False), new.panel.assign(_is_new=True)])
     both = both.sort_values([panel.entity, panel.date], ignore_index=True)
     is_new = both.pop("_is_new")
     return Sources(both, new.joins), is_new

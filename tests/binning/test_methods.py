@@ -14,9 +14,9 @@ from sklearn.tree import DecisionTreeClassifier
 from knowable import Binner
 from knowable.binning import cutting, greedy
 from knowable.binning.counts import Counts
-from knowable.binning.cutting import bounds_of, cut_counts, equal_frequency_cuts, search
+from knowable.binning.cutting import bounds_of, equal_frequency_cuts, search
 from knowable.binning.woe import grade, woe_and_iv
-from knowable.errors import StudyError, StudyWarning
+from knowable.errors import StudyWarning
 from knowable.settings.analysis import Binning, Method, Trend
 
 METHODS = get_args(Method)
@@ -140,8 +140,8 @@ def test_optimal_equals_brute_force(trend, cells, missing, max_bins, min_share):
 
 @pytest.mark.parametrize(("last", "expected"), [(55, [1]), (20, [1, 2])])
 def test_auto_takes_a_peak_only_for_a_tenth_more_iv(last, expected):
-    positives = np.array([10, 60, last])
-    assert cut_counts(100 - positives, positives, Binning()) == expected
+    y = np.concatenate([np.arange(100) < positives for positives in (10, 60, last)]).astype(int)
+    assert fit(np.repeat([0.5, 1.5, 2.5], 100), y, trend="auto").cuts_["x"] == expected
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -235,19 +235,3 @@ def test_four_times_the_rows_is_at_most_about_four_times_the_work(method, monkey
     small = sum(work)
     fit(*rising(16_000), method=method, min_share=0.05, trend="monotone")
     assert 0 < sum(work) - small <= 5 * small
-
-
-@pytest.mark.parametrize("method", SUPERVISED)
-def test_counts_alone_are_cut_where_the_rate_steps(method):
-    negatives, positives = [0, 90, 90, 0, 50, 50, 10], [0, 10, 10, 0, 50, 50, 90]
-    assert cut_counts(negatives, positives, Binning(method=method, prebins=[7.5])) == [4, 6]
-
-
-@pytest.mark.parametrize(("method", "expected"), [("equal_width", [2]), ("equal_frequency", [1])])
-def test_counts_alone_are_cut_without_the_label(method, expected):
-    assert cut_counts([40, 9, 9, 9], [20, 1, 1, 1], Binning(method=method, max_bins=2)) == expected
-
-
-def test_counts_of_one_class_are_refused():
-    with pytest.raises(StudyError, match=r"positives \[0, 0\]"):
-        cut_counts([5, 5], [0, 0], Binning())

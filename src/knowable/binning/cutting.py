@@ -7,7 +7,6 @@ from knowable.binning.counts import Bounds, Counts, pick
 from knowable.binning.greedy import information_gain, ks_gap, merge_bounds, split_bounds
 from knowable.binning.optimal import optimal_bounds
 from knowable.binning.prebins import prebin_bounds
-from knowable.errors import StudyError
 from knowable.settings.analysis import Binning
 
 UNSUPERVISED = ("equal_width", "equal_frequency")
@@ -22,26 +21,6 @@ def cut_values(values: np.ndarray, counts: Counts, binning: Binning) -> np.ndarr
         return _midpoints(values, _chosen(counts, binning))
     grid = grid_cuts(values, counts, binning)
     return grid[_chosen(counts.at(bounds_of(values, grid)), binning) - 1]
-
-
-def cut_counts(negatives: ArrayLike, positives: ArrayLike, binning: Binning) -> list[int]:
-    """Merges ordered fine bins, and returns the index at which each new bin but the first starts.
-
-    The fine bins are the pre-bins, and `equal_width` takes them to be equally wide.
-
-    >>> cut_counts([90, 90, 50, 50], [10, 10, 50, 50], Binning())
-    [2]
-    """
-    negatives, positives = np.asarray(negatives, dtype=np.int64), np.asarray(positives, dtype=np.int64)
-    if negatives.shape != positives.shape or not (negatives.any() and positives.any()):
-        raise StudyError(
-            f"Cutting needs counts of both classes for each bin, and has the negatives {negatives.tolist()} "
-            f"and the positives {positives.tolist()}."
-        )
-    filled = np.flatnonzero(rows := negatives + positives)
-    counts = Counts.of_cells(rows[filled], positives[filled], (int(negatives.sum()), int(positives.sum())))
-    cuts = cut_values(filled.astype(float), counts, binning.model_copy(update={"prebins": len(rows)}))
-    return filled[np.unique(bounds_of(filled, cuts))[1:-1]].tolist()
 
 
 def search(counts: Counts, binning: Binning) -> Bounds:

@@ -1,12 +1,14 @@
 """Two runs' difference: the causes, and then the effects."""
 
+import csv
 import filecmp
 from pathlib import Path
 
 from knowable.comparing.snapshot import Snapshot
 from knowable.comparing.tables import Row, read_rows, table_changes
+from knowable.errors import StudyError
 from knowable.runs.history import differences
-from knowable.runs.storage import Record
+from knowable.runs.storage import RESULTS, Record
 
 NAMED_BY = {"config": "key", "inputs": "path", "code": "path", "libraries": "name"}
 
@@ -17,17 +19,27 @@ def difference(old: Snapshot, new: Snapshot, tolerance: float) -> Record:
         for part, changes in differences(old.manifest, new.manifest).items()
     }
     found |= {"tables": {}, "artifacts": {}}
-    for name in sorted(old.files.keys() | new.files.keys()):
+    for name in sorted((old.files.keys() | new.files.keys()) - left_out(old, new)):
         was, now = old.files.get(name), new.files.get(name)
         if was and now and filecmp.cmp(was, now, shallow=False):
             continue
-        if name.endswith(".csv"):
-            part, name, changes = "tables", Path(name).stem, _table(Path(name).stem, old, new, tolerance)
-        else:
-            part, changes = "artifacts", _artifact(was, now, new.manifest["config"]["panel"], tolerance)
+        try:
+            if name.endswith(".csv"):
+                part, name, changes = "tables", Path(name).stem, _table(Path(name).stem, old, new, tolerance)
+            else:
+                part, changes = "artifacts", _artifact(was, now, new.manifest["config"]["panel"], tolerance)
+        except (ValueError, AttributeError, csv.Error):
+            raise StudyError(
+                f"{name} is damaged in {old.name} or {new.name}. Run that study again."
+            ) from None
         if any(changes.values()):
             found[part][name] = changes
     return found
+
+
+def left_out(old: Snapshot, new: Snapshot) -> set[str]:
+    """Files that a run of fewer targets left out of date."""
+    return {path.removeprefix(f"{RESULTS}/") for side in (old, new) for path in side.manifest["stale"]}
 
 
 def _table(name: str, old: Snapshot, new: Snapshot, tolerance: float) -> Record:

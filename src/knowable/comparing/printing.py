@@ -1,4 +1,4 @@
-"""A difference laid out for a terminal, or as Markdown for a pull request."""
+"""Runs and their differences, laid out for a terminal, or as Markdown for a pull request."""
 
 import json
 import re
@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from knowable.runs.history import what_changed
 from knowable.runs.storage import Record
 
 MOST_ROWS = 20
@@ -26,6 +27,26 @@ def print_table(title: str, header: list[str], rows: list[list[str]]) -> None:
     console = Console()
     console.width = console.width if console.is_terminal else 200  # a pipe should get whole values
     console.print(*[Text(f"\n{title}", "bold")] * bool(title), table)
+
+
+def print_runs(runs: list[Record]) -> None:
+    rows = []
+    for before, run in zip([None, *runs], runs, strict=False):
+        headline = run["headline"]
+        changed = what_changed(before, run) + " (some targets only)" * bool(run["stale"])
+        verdict = "leak" if headline.get("leaks") else headline.get("verdict", {}).get("verdict", "")
+        scores = [f"{headline[name]:.4f}" if name in headline else "" for name in ("roc_auc", "pr_auc")]
+        rows.append(
+            [
+                str(run["run"]),
+                run["time"][:16].replace("T", " "),
+                changed,
+                verdict,
+                *scores,
+                str(headline.get("looks", "")),
+            ]
+        )
+    print_table("", ["id", "time", "what changed", "verdict", "roc_auc", "pr_auc", "looks"], rows)
 
 
 def print_difference(heading: str, found: Record) -> None:

@@ -35,8 +35,6 @@ def snapshot(name: str) -> Snapshot:
         if (results / MANIFEST.name).exists():
             if not (manifest := history.read_manifest(results / MANIFEST.name)):
                 raise StudyError(f"{results / MANIFEST.name} is damaged. Run that study again to rewrite it.")
-            if manifest["stale"]:
-                raise StudyError(f"Some results in {results} are out of date. Run that study again first.")
             found = sorted(path for pattern in COMPARED for path in results.glob(pattern))
             return Snapshot(name, manifest, {path.relative_to(results).as_posix(): path for path in found})
     raise StudyError(

@@ -12,8 +12,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from knowable.errors import StudyError
 from knowable.federated.folders import AFRESH, EXCHANGE, INBOX, OUTBOX, PRIVATE, SUFFIX
 from knowable.federated.messages import digest
-from knowable.runs.digests import digest_of
-from knowable.runs.storage import PARTIAL, Record, replacing
+from knowable.runs.storage import PARTIAL, Record, digest_of, replacing
 
 FORMAT = 1  # of every JSON file under private/
 

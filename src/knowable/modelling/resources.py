@@ -29,6 +29,9 @@ class Plan:
 
     def table(self, candidates: int, folds: int) -> pd.DataFrame:
         """Tasks hold no rows until a worker takes them, so no more are dispatched than there are workers."""
+        if self.fit_peak_mb > self.budget_mb:
+            message = "One fit needs more memory than resources allows. Fits run one at a time, and may still run out."
+            warnings.warn(message, StudyWarning, stacklevel=2)
         items = vars(self) | {"pre_dispatch": self.workers, "fits": candidates * folds}
         return pd.DataFrame({"item": list(items), "value": pd.Series(items.values(), dtype=object)})
 
@@ -41,11 +44,6 @@ def plan(fit_peak_mb: float, resources: Resources, cores: int) -> Plan:
     budget_mb = (resources.memory_gb * 1000 if resources.memory_gb else granted_mb()) * (
         1 - resources.reserve_share
     )
-    if fit_peak_mb > budget_mb:
-        message = (
-            "One fit needs more memory than resources allows. Fits run one at a time, and may still run out."
-        )
-        warnings.warn(message, StudyWarning, stacklevel=2)
     # One fit's worth is left as headroom.
     return Plan(fit_peak_mb, budget_mb, max(1, min(cores, int(budget_mb // fit_peak_mb) - 1)))
 

@@ -26,6 +26,8 @@ from knowable.runs.storage import Record, read_record, write_record
 from knowable.settings.data import Source
 from knowable.settings.loading import CONFIG, load_study
 
+INTERRUPTED = 130
+
 
 @contextmanager
 def refusing() -> Iterator[None]:
@@ -42,6 +44,8 @@ class Conductor:
     def __init__(self, workflow: Any) -> None:
         self.workflow = workflow
         self.scripts = Path(str(workflow.basedir), "workflow", "scripts")
+        if workflow.is_main_process:
+            signal.signal(signal.SIGINT, lambda *_: sys.exit(INTERRUPTED))
         given = workflow.config_settings
         overlays = [Path(file) for file in given.configfiles]
         own = [] if overlays and (given.replace_workflow_config or not CONFIG.exists()) else [CONFIG]
@@ -53,7 +57,11 @@ class Conductor:
                 if not self.is_simulated(source)
                 for file in source_files(source.path)
             )
-            self.orders = {} if workflow.is_main_process else read_record(ORDERS) or {}
+            # A dry run that names no cores is taken to mean those of the last run.
+            is_asking = workflow.output_settings.dryrun and not any(
+                word.startswith(("-c", "--cores", "-j", "--jobs")) for word in sys.argv
+            )
+            self.orders = (read_record(ORDERS) or {}) if is_asking or not workflow.is_main_process else {}
             self.cores = self.orders.get("cores") or threads_for(workflow.resource_settings, self.data_mb)
             self.runner = Runner(self.study, self.cores)
         self.tables: Record = {}
@@ -67,11 +75,18 @@ class Conductor:
 
     def files(self, *sources: Source) -> list[str]:
         """A user's files count by their bytes alone, so Snakemake is told to ignore their times."""
-        return [
-            source.path if self.is_simulated(source) else ancient(file.as_posix())
-            for source in sources
-            for file in ([Path(source.path)] if self.is_simulated(source) else source_files(source.path))
-        ]
+        files = []
+        for source in sources:
+            found = (
+                [source.path]
+                if self.is_simulated(source)
+                else [file.as_posix() for file in source_files(source.path)]
+            )
+            if braced := [file for file in found if "{" in file]:
+                with refusing():
+                    raise StudyError(f"Snakemake takes the braces in {braced[0]} for a wildcard. Rename it.")
+            files += found if self.is_simulated(source) else map(ancient, found)
+        return files
 
     def feature_code(self) -> list[str]:
         with refusing():
@@ -171,7 +186,11 @@ class Conductor:
         self.console.is_muted = True
         if succeeded:
             with refusing():
-                say("\n".join([summary(self.session.end(True, annotate)), *self.closing_lines]))
+                say(
+                    "\n".join(
+                        [summary(self.session.end(not self.workflow.touch, annotate)), *self.closing_lines]
+                    )
+                )
             return
         failures = [*self.failures, *filter(None, map(read_record, SCRATCH.glob("*.failure")))]
         if failures and failures[0]["stage"] is None:
@@ -189,7 +208,7 @@ class Conductor:
 
     def _interrupt(self, *_: Any) -> None:
         message = "Interrupted. Finished stages are kept; run again to go on."
-        self.failures.insert(0, {"stage": None, "message": message, "status": 130})
+        self.failures.insert(0, {"stage": None, "message": message, "status": INTERRUPTED})
         self.console.is_muted = True
         self.runner.workers.kill()
         raise KeyboardInterrupt

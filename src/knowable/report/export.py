@@ -9,17 +9,15 @@ from knowable.errors import StudyError
 from knowable.report.workbook import SHEET_ROWS, write_workbook
 from knowable.runs.storage import replacing
 
+FORMATS = (".csv", ".xlsx", ".parquet")
+
 
 def export(frame: pd.DataFrame, path: Path) -> None:
+    suffix = path.suffix.lower()
+    if suffix == ".xlsx" and len(frame) > SHEET_ROWS - 2:
+        raise StudyError(f"{len(frame):,} rows do not fit in a sheet. Name the output .csv or .parquet.")
     with replacing(path) as partial:
-        match path.suffix.lower():
-            case ".csv":
-                write_table(frame, partial)
-            case ".parquet":
-                write_frame(frame, partial)
-            case ".xlsx" if len(frame) < SHEET_ROWS - 1:
-                write_workbook({"predictions": frame}, partial)
-            case _:
-                raise StudyError(
-                    f"Name the output .csv or .parquet, or for under a million rows .xlsx; not {path.name}."
-                )
+        if suffix == ".xlsx":
+            write_workbook({"predictions": frame}, partial)
+        else:
+            (write_table if suffix == ".csv" else write_frame)(frame, partial)

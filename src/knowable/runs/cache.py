@@ -4,8 +4,8 @@ import shutil
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from knowable.runs.digests import digest_of, sha256
-from knowable.runs.storage import STATE, Record, read_record, replacing, write_record
+from knowable.runs.digests import sha256
+from knowable.runs.storage import STATE, Record, read_sealed, replacing, write_sealed
 
 
 class Cache:
@@ -21,19 +21,16 @@ class Cache:
         outputs = {}
         for output, written in files.items():
             outputs[output.as_posix()] = digest = sha256(written)
-            written.replace(self.objects / digest)
+            if not self.file(digest):  # Windows cannot replace a file that another job is reading
+                written.replace(self.objects / digest)
         entry = {"outputs": outputs, "warnings": warnings}
-        write_record(self.entries / f"{key}.json", entry | {"seal": digest_of([key, entry])})
+        write_sealed(self.entries / f"{key}.json", entry)
         return entry
 
     def find(self, key: str) -> Record | None:
         """The entry for a recipe, if it and all its files are intact."""
-        record = read_record(self.entries / f"{key}.json") or {}
-        entry: Record = {part: record.get(part) for part in ("outputs", "warnings")}
-        is_intact = record.get("seal") == digest_of([key, entry]) and all(
-            map(self.file, entry["outputs"].values())
-        )
-        return entry if is_intact else None
+        entry = read_sealed(self.entries / f"{key}.json")
+        return entry if entry and all(map(self.file, entry["outputs"].values())) else None
 
     def restore(self, entry: Record) -> None:
         for output, digest in entry["outputs"].items():
@@ -50,12 +47,10 @@ class Cache:
                 shutil.copyfile(file, partial)
 
     def prune(self, stages: Collection[Record]) -> int:
-        """Removes all that the given stages of manifests do not use, and returns the bytes freed."""
+        """Removes all that the given receipts or stages of manifests do not use, and returns the bytes freed."""
         entries = {self.entries / f"{stage['key']}.json" for stage in stages}
-        used = [*stages, *filter(None, map(read_record, entries))]
-        kept = entries | {
-            self.objects / digest for record in used for digest in record.get("outputs", {}).values()
-        }
+        used = [*stages, *filter(None, map(read_sealed, entries))]
+        kept = entries | {self.objects / digest for record in used for digest in record["outputs"].values()}
         freed = 0
         for path in {*self.entries.glob("*"), *self.objects.glob("*")} - kept:
             freed += path.stat().st_size

@@ -4,15 +4,14 @@ import ast
 import platform
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import PackageNotFoundError, packages_distributions, version
 from pathlib import Path
 from typing import NamedTuple
 
 from knowable.errors import StudyError
-from knowable.runs.digests import FileMemo, digest_of, sha256
-from knowable.runs.storage import STATE
+from knowable.runs.digests import FileMemo, sha256, signature
+from knowable.runs.storage import STATE, digest_of
 
 PACKAGE = Path(__file__).parents[1]
 ASSETS = {"knowable/report/templating.py": "templates/*", "knowable/wording/words.py": "*.yaml"}
@@ -42,15 +41,20 @@ class Code:
 
     def __init__(self) -> None:
         self.outline = FileMemo(STATE / f"code-{platform.python_version()}.json", _outline)
+        self.signatures: dict[Path, list[int]] = {}  # as read, to notice an edit in mid-run
+        self._user_modules: dict[Path, Module] = {}
         self.of_script = cache(self._of_script)
         self._module, self._local, self._assets = cache(self._read), cache(_local_module), cache(_assets)
 
     def user_files(self, file: Path) -> list[Path]:
         """A user's module, and those beside it that it imports."""
-        return list(self._reach(file, file.parent, ""))
+        reached = self._reach(file, file.parent, "")
+        self._user_modules |= reached
+        return list(reached)
 
     def of_user_file(self, file: Path) -> Fingerprint:
-        module = self._module(file, file.parent, "")
+        """One of those that `user_files` gave."""
+        module = self._user_modules[file]
         return Fingerprint({file.as_posix(): module.hash}, module.libraries)
 
     def _of_script(self, script: Path) -> Fingerprint:
@@ -69,13 +73,16 @@ class Code:
         return reached
 
     def _read(self, file: Path, root: Path, prefix: str) -> Module:
+        self.signatures[file] = signature(file)
         outline, imports, libraries = self.outline(file), [], {}
         for name in outline["imports"]:
-            if name.startswith(prefix) and (local := self._local(root, name)):
+            if level := len(name) - len(name.lstrip(".")):
+                imports.append(self._local(file.parents[level - 1], name[level:]))
+            elif name.startswith(prefix) and (local := self._local(root, name)):
                 imports.append(local)
-            else:
-                libraries |= _versions(name.partition(".")[0])
-        return Module(outline["hash"], imports, libraries)
+            elif "." not in name and not (root / name).is_dir():
+                libraries |= _versions(name)
+        return Module(outline["hash"], list(filter(None, imports)), libraries)
 
 
 def _outline(file: Path) -> dict:
@@ -93,16 +100,18 @@ def _outline(file: Path) -> dict:
 
 
 def _imported(node: ast.AST) -> Iterator[str]:
-    if isinstance(node, ast.Import):
-        yield from (alias.name for alias in node.names)
-    elif isinstance(node, ast.ImportFrom) and node.module:
-        yield node.module
-        yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    """Each name that may be a module, with the packages above it. A relative one keeps its dots."""
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        dots, above = ("." * node.level, node.module) if isinstance(node, ast.ImportFrom) else ("", None)
+        for alias in node.names:
+            parts = [*(above.split(".") if above else []), *alias.name.split(".")]
+            yield from (dots + ".".join(parts[:count]) for count in range(not dots, len(parts) + 1))
 
 
 def _local_module(root: Path, name: str) -> Path | None:
     path = root.joinpath(*name.split("."))
-    return next((file for file in (path.with_suffix(".py"), path / "__init__.py") if file.is_file()), None)
+    files = [path / "__init__.py", *([path.with_suffix(".py")] if name else [])]
+    return next(filter(Path.is_file, files), None)
 
 
 def _assets(module: Path) -> dict[str, str]:
@@ -119,12 +128,12 @@ def _label(file: Path) -> str:
 
 @cache
 def _versions(module: str) -> dict[str, str]:
-    versions = {}
-    is_library = module not in sys.stdlib_module_names and module != "knowable"
-    for name in DISTRIBUTIONS.get(module, [module]) if is_library else []:
-        with suppress(PackageNotFoundError):  # a user's import, under another name than its distribution's
-            versions[name.replace("_", "-")] = _version(name)
-    return versions
+    if module in sys.stdlib_module_names:
+        return {}
+    try:
+        return {name.replace("_", "-"): _version(name) for name in DISTRIBUTIONS.get(module, [module])}
+    except PackageNotFoundError:  # a user's import under another name, which is slow to look up
+        return {name: _version(name) for name in _distributions().get(module, [])}
 
 
-_version = cache(version)
+_version, _distributions = cache(version), cache(packages_distributions)

@@ -1,13 +1,12 @@
 """Hashes of files, remembered for as long as a file is untouched."""
 
 import hashlib
-import json
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from knowable.runs.storage import read_record, write_record
+from knowable.runs.storage import read_sealed, write_sealed
 
 # A file may change again within one tick of the coarsest file system's clock, and look untouched.
 SETTLED_NS = 2_000_000_000
@@ -17,10 +16,6 @@ T = TypeVar("T")
 def sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def digest_of(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 def signature(path: Path) -> list[int]:
@@ -34,7 +29,7 @@ class FileMemo(Generic[T]):
 
     def __init__(self, store: Path, compute: Callable[[Path], T]) -> None:
         self.store, self.compute = store, compute
-        self.stored = (read_record(store) or {}).get("files", {})
+        self.stored = (read_sealed(store) or {}).get("files", {})
         self.used: dict[str, Any] = {}
 
     def __call__(self, path: Path) -> T:
@@ -42,11 +37,11 @@ class FileMemo(Generic[T]):
         known = self.used.get(key) or self.stored.get(key)
         if not known or known[0] != current:
             known = [current, self.compute(path)]
-        if now - current[-1] > SETTLED_NS:
+        if now - max(current[-2:]) > SETTLED_NS:
             self.used[key] = known
         return known[1]
 
     def save(self) -> None:
         if self.used != self.stored:
             self.stored = dict(self.used)
-            write_record(self.store, {"files": self.stored})
+            write_sealed(self.store, {"files": self.stored})

@@ -6,7 +6,7 @@ from typing import Any
 from knowable.errors import StudyError
 from knowable.runs.cache import Cache
 from knowable.runs.stage import changes, in_brief
-from knowable.runs.storage import MANIFEST, STATE, Record, lock_study, read_record, write_record
+from knowable.runs.storage import RECEIPTS, STATE, Record, lock_study, read_record, read_sealed, write_record
 
 HISTORY = STATE / "runs"
 CAUSES = {"config": "settings", "inputs": "inputs", "code": "code", "libraries": "libraries"}
@@ -18,7 +18,11 @@ def run_ids(study: Path = Path()) -> list[int]:
 
 def read_manifest(path: Path) -> Record | None:
     record = read_record(path)
-    return record if record and {*CAUSES, "stages", "tables", "headline"} <= record.keys() else None
+    return (
+        record
+        if record and {*CAUSES, "run", "time", "headline", "tables", "stages", "stale"} <= record.keys()
+        else None
+    )
 
 
 def read_run(run: int, study: Path = Path()) -> Record | None:
@@ -59,7 +63,9 @@ def prune(study: Path, keep: int) -> int:
         raise StudyError(f"{study.absolute()} has no {STATE} folder. Name a study that has been run.")
     lock = lock_study(study)
     try:
-        kept = [*finished_runs(study)[::-1][:keep], read_manifest(study / MANIFEST)]
-        return Cache(study).prune([stage for run in kept if run for stage in run["stages"].values()])
+        # The receipts cover results that are on disk but stale, which an older config would want back.
+        receipts = filter(None, map(read_sealed, (study / RECEIPTS).glob("*.json")))
+        stages = [stage for run in finished_runs(study)[::-1][:keep] for stage in run["stages"].values()]
+        return Cache(study).prune([*stages, *receipts])
     finally:
         lock.release()

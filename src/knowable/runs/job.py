@@ -24,7 +24,7 @@ class Job:
 class Crash(Exception):
     """A stage failed for a reason that is not the user's input."""
 
-    exit_status = 1
+    exit_status = 3
 
 
 def perform(script: Path, job: Job, log: Path) -> list[str]:

@@ -9,15 +9,14 @@ from typing import cast
 from knowable.errors import StudyError
 from knowable.runs.cache import Cache
 from knowable.runs.code import Code
-from knowable.runs.digests import FileMemo, digest_of, sha256, signature
+from knowable.runs.digests import FileMemo, sha256, signature
 from knowable.runs.job import Job
 from knowable.runs.ledger import LOOK, record_look
 from knowable.runs.stage import Stage, changes, in_brief
-from knowable.runs.storage import STATE, Record, read_record, write_record
+from knowable.runs.storage import RECEIPTS, STATE, Record, digest_of, read_sealed, write_sealed
 from knowable.runs.workers import Workers
 from knowable.settings.study import Study
 
-RECEIPTS = STATE / "stages"
 SCRATCH = STATE / "scratch"
 RECIPE_PARTS = ("settings", "inputs", "code", "libraries")
 
@@ -43,7 +42,7 @@ class Runner:
                 inputs[path.as_posix()] = self.digest(path) if path.exists() else None
         outputs = [path.as_posix() for path in stage.outputs]
         return {
-            "settings": stage.settings,
+            "settings": stage.deciding_settings,
             "inputs": inputs,
             "code": code,
             "libraries": libraries,
@@ -65,8 +64,9 @@ class Runner:
         return None
 
     def run(self, stage: Stage, threads: int, run: str, forced: bool) -> Record:
-        untouched = [signature(path) for path in stage.inputs]
+        hashed = {path: signature(path) for path in stage.inputs}
         recipe = self.recipe(stage)
+        hashed |= self.code.signatures
         key = digest_of(recipe)
         entry = None if forced else self.cache.find(key)
         is_computed = entry is None
@@ -75,9 +75,9 @@ class Runner:
             with TemporaryDirectory(dir=SCRATCH, ignore_cleanup_errors=True) as scratch:
                 written = {path: Path(scratch, path.name) for path in stage.outputs}
                 warnings = self.workers.perform(stage.script, self._job(stage, written, threads), stage.log)
-                for path, before in zip(stage.inputs, untouched, strict=True):
+                for path, before in hashed.items():
                     if signature(path) != before:
-                        raise StudyError(f"{path} changed while it was being read. Run again.")
+                        raise StudyError(f"{path} changed during the run. Run again.")
                 entry = self.cache.store(key, written, warnings)
         if LOOK.as_posix() in entry["outputs"]:
             record_look(self.cache.objects / entry["outputs"][LOOK.as_posix()])
@@ -113,11 +113,8 @@ def changed(old: Record, new: Record) -> str:
 
 
 def read_receipt(stage: str) -> Record | None:
-    receipt = read_record(RECEIPTS / f"{stage}.json") or {}
-    seal = receipt.pop("seal", None)
-    receipt.pop("format", None)
-    return receipt if seal == digest_of(receipt) else None
+    return read_sealed(RECEIPTS / f"{stage}.json")
 
 
 def write_receipt(stage: str, receipt: Record) -> None:
-    write_record(RECEIPTS / f"{stage}.json", receipt | {"seal": digest_of(receipt)})
+    write_sealed(RECEIPTS / f"{stage}.json", receipt)

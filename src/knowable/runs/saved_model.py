@@ -15,7 +15,6 @@ from knowable.settings.study import Study
 PIPELINE = RESULTS / "model" / "pipeline.skops"
 CHOICE = RESULTS / "model" / "choice.json"
 FOLDS = RESULTS / "data" / "folds.parquet"
-LEAKS = RESULTS / "data" / "leaks.json"
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class SavedModel:
     study: Study
     description: str
     leaking: list[str]
-    input_files: list[Path]
+    own_files: list[Path]
 
 
 def saved_model() -> SavedModel:
@@ -48,11 +47,10 @@ def saved_model() -> SavedModel:
             )
     settings = ", ".join(f"{key} {value}" for key, value in json.loads(CHOICE.read_bytes())["model"].items())
     run = f"run {manifest['run']}" if manifest["run"] else "an unfinished run"
-    findings = json.loads(LEAKS.read_bytes()) if LEAKS.as_posix() in outputs and LEAKS.exists() else []
-    leaking = [found["subject"] for found in findings if found["status"] == "leak"]
+    leaking = manifest["headline"].get("leaks", [])
     return SavedModel(
         study,
         f"Model: {PIPELINE.as_posix()} of {run} ({settings})",
         leaking,
-        [Path(path).resolve() for path in manifest["inputs"]],
+        [Path(path).resolve() for path in (*manifest["inputs"], *outputs)],
     )

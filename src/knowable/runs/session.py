@@ -1,6 +1,5 @@
 """One run of a study, from what is stale at its start to the manifest at its end."""
 
-import csv
 import shutil
 import uuid
 from collections.abc import Callable, Collection
@@ -9,18 +8,19 @@ from importlib.metadata import version
 from pathlib import Path
 
 from knowable.runs import history
-from knowable.runs.ledger import LOOK, looks_so_far
-from knowable.runs.runner import RECEIPTS, SCRATCH, Runner, changed, read_receipt, write_receipt
+from knowable.runs.headline import headline
+from knowable.runs.runner import SCRATCH, Runner, changed, read_receipt, write_receipt
 from knowable.runs.stage import Stage
 from knowable.runs.storage import (
     MANIFEST,
     PARTIAL,
+    RECEIPTS,
     REPORT,
     RESULTS,
     STATE,
     Record,
     lock_study,
-    read_record,
+    read_sealed,
     write_record,
 )
 
@@ -108,7 +108,7 @@ class Session:
             "run": None,  # stays so if the run failed
             "time": datetime.now().astimezone().isoformat(timespec="seconds"),
             "version": version("knowable"),
-            "headline": _headline({path for path, stage in made.items() if stage in receipts}),
+            "headline": headline({path for path, stage in made.items() if stage in receipts}),
             "config": self.runner.study.model_dump(mode="json"),
             "inputs": {path: digest for path, digest in gathered("inputs").items() if path not in made},
             "libraries": gathered("libraries"),
@@ -142,7 +142,7 @@ class Session:
         shutil.rmtree(SCRATCH, ignore_errors=True)
         for partial in RESULTS.rglob(f".*{PARTIAL}"):
             partial.unlink()
-        receipts = {path: read_record(path) or {} for path in RECEIPTS.glob("*.json")}
+        receipts = {path: read_sealed(path) or {} for path in RECEIPTS.glob("*.json")}
         manifest = history.read_manifest(MANIFEST) or {"stages": {}}
         records = [*receipts.values(), *manifest["stages"].values()]
         written = {Path(path) for record in records for path in record.get("outputs", ())}
@@ -150,8 +150,8 @@ class Session:
         for path in written - wanted:
             if path.is_relative_to(RESULTS) and ".." not in path.parts:
                 path.unlink(missing_ok=True)
-        for path in receipts:
-            if path.stem not in self.receipts:
+        for path, receipt in receipts.items():
+            if path.stem not in self.receipts and wanted.isdisjoint(map(Path, receipt.get("outputs", ()))):
                 path.unlink()
 
 
@@ -161,19 +161,3 @@ def _results(manifest: Record) -> dict[str, str]:
     }
     outputs.pop(REPORT.as_posix(), None)
     return outputs
-
-
-def _headline(current: Collection[str]) -> Record:
-    def rows(table: str) -> list[dict[str, str]]:
-        path = RESULTS / "tables" / f"{table}.csv"
-        text = path.read_text(encoding="utf-8") if path.as_posix() in current else ""
-        return list(csv.DictReader(text.splitlines()))
-
-    headline: Record = {row["metric"]: float(row["value"] or "nan") for row in rows("holdout")[:3]}
-    if LOOK.as_posix() in current:
-        headline["looks"] = looks_so_far()
-    for row in rows("verdict"):
-        headline["verdict"] = {
-            key: value if key == "verdict" else float(value) if value else None for key, value in row.items()
-        }
-    return headline

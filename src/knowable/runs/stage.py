@@ -22,6 +22,15 @@ class Stage:
     log: Path
 
     @property
+    def deciding_settings(self) -> Record:
+        """Memory limits only the workers, unless the stage describes the machine and so declares its cores."""
+        return {
+            key: value
+            for key, value in self.settings.items()
+            if key != "resources" or "cores" in self.settings
+        }
+
+    @property
     def inputs(self) -> list[Path]:
         return _flat({name: files for name, files in self.input.items() if name != ADVICE})
 

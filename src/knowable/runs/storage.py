@@ -1,5 +1,6 @@
 """Where a study keeps its state, and writes that are whole or absent."""
 
+import hashlib
 import json
 import os
 import uuid
@@ -14,6 +15,7 @@ from knowable.errors import StudyError
 
 FORMAT = 1  # of manifests, the history, the ledger and the cache
 STATE = Path(".knowable")
+RECEIPTS = STATE / "stages"
 RESULTS = Path("results")
 MANIFEST = RESULTS / "manifest.json"
 REPORT = RESULTS / "report.html"
@@ -53,6 +55,21 @@ def read_record(path: Path) -> Record | None:
             f"{path} has format {record['format']}, and this release reads up to {FORMAT}. Upgrade knowable."
         )
     return record
+
+
+def digest_of(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def write_sealed(path: Path, record: Record) -> None:
+    """With a hash of its name and content, so that damage shows even where it leaves valid JSON."""
+    write_record(path, record | {"seal": digest_of([path.name, record])})
+
+
+def read_sealed(path: Path) -> Record | None:
+    record = read_record(path) or {}
+    content = {key: value for key, value in record.items() if key not in ("format", "seal")}
+    return content if record.get("seal") == digest_of([path.name, content]) else None
 
 
 def lock_study(folder: Path = Path()) -> FileLock:

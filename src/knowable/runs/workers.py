@@ -3,7 +3,6 @@
 import os
 import signal
 import threading
-from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -28,12 +27,14 @@ class Workers:
 
     def perform(self, script: Path, job: Job, log: Path) -> list[str]:
         # Imported here, as a run that computes nothing has no use for it.
-        from loky import BrokenProcessPool, ProcessPoolExecutor
+        from loky import BrokenProcessPool, ProcessPoolExecutor, set_loky_pickler
+        from loky.process_executor import ShutdownExecutorError
 
         try:
             with self._starting:
                 is_first = self._pool is None
                 if is_first:
+                    set_loky_pickler("pickle")  # cloudpickle trips over Snakemake's paths on Python 3.13
                     self._pool = ProcessPoolExecutor(
                         self.count, initializer=end_with, initargs=[os.getpid()], env=ONE_INNER_THREAD
                     )
@@ -41,15 +42,13 @@ class Workers:
                 if is_first and self.count > 1:
                     self._pool.submit(_warm_up)
             return future.result()
-        except BrokenProcessPool:
+        except (BrokenProcessPool, ShutdownExecutorError):
             raise Crash("Its process was killed, most often for want of memory. Try fewer --cores.") from None
 
     def kill(self) -> None:
         """Fails the stages in progress, and any that follow."""
-        for child in psutil.Process().children() if self._pool else []:
-            with suppress(psutil.Error):
-                if "LokyProcess" in " ".join(child.cmdline()):
-                    child.kill()
+        if self._pool:
+            self._pool.shutdown(wait=False, kill_workers=True)
 
     def stop(self) -> None:
         with self._starting:

@@ -1,0 +1,32 @@
+"""The few figures that stand for a run."""
+
+import csv
+import json
+from collections.abc import Collection
+
+from knowable.runs.ledger import LOOK, looks_so_far
+from knowable.runs.storage import RESULTS, Record
+
+LEAKS = RESULTS / "data" / "leaks.json"
+
+
+def headline(current: Collection[str]) -> Record:
+    """From those of its files that are among the `current` results."""
+
+    def rows(table: str) -> list[dict[str, str]]:
+        path = RESULTS / "tables" / f"{table}.csv"
+        text = path.read_text(encoding="utf-8") if path.as_posix() in current else ""
+        return list(csv.DictReader(text.splitlines()))
+
+    scores = ("roc_auc", "pr_auc", "base_rate")
+    found: Record = {row["metric"]: float(row["value"]) for row in rows("holdout") if row["metric"] in scores}
+    if LOOK.as_posix() in current:
+        found["looks"] = looks_so_far()
+    if LEAKS.as_posix() in current:
+        found["leaks"] = [one["subject"] for one in json.loads(LEAKS.read_bytes()) if one["status"] == "leak"]
+    for row in rows("verdict"):
+        word = row.pop("verdict")
+        found["verdict"] = {"verdict": word} | {
+            key: float(text) if text else None for key, text in row.items()
+        }
+    return found
