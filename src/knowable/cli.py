@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from enum import StrEnum
+from importlib import metadata
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
@@ -30,8 +31,12 @@ class Example(StrEnum):
     federated = "federated"
 
 
-@app.callback()
-def tolerate_any_terminal() -> None:
+@app.callback(invoke_without_command=True)
+def main(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
+    if version:
+        typer.echo(f"knowable {metadata.version('knowable')}")
+        raise typer.Exit
+    # A pipe on Windows may have no Chinese in its encoding.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 

@@ -34,7 +34,7 @@ def snakemake_arguments(given: list[str]) -> list[str]:
     has_folder = bool(given) and Path(given[0]).is_dir()
     folder, rest = (given[0], given[1:]) if has_folder else (".", list(given))
     if rest and not has_folder and not rest[0].startswith("-") and not Path(CONFIG).exists():
-        raise StudyError(f"There is no folder {rest[0]}. `knowable init {rest[0]}` writes a study there.")
+        raise StudyError(f"{rest[0]} is no folder. Name a study's folder; `knowable init DIR` writes one.")
     for index, argument in enumerate(rest[1:], 1):
         if (
             rest[index - 1] == "--profile"

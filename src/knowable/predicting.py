@@ -14,10 +14,11 @@ from knowable.modelling.saving import load_pipeline
 from knowable.panel.build import build_panel, feature_rows
 from knowable.panel.sampling import MONTHS
 from knowable.panel.sources import SourceReader, Sources
+from knowable.reading.table import column_names, find_column
 from knowable.runs.saved_model import FOLDS, PIPELINE, SavedModel
 from knowable.settings.columns import source_columns
 from knowable.settings.data import Panel
-from knowable.settings.features import CROSS_SECTION_OPS, PAST_OPS
+from knowable.settings.features import CROSS_SECTION_OPS, PAST_OPS, Features
 from knowable.settings.study import Study
 from knowable.splits.partition import Partition
 from knowable.splits.purge import month_numbers
@@ -31,7 +32,8 @@ class Scored:
 
 def predict(model: SavedModel, date: dt.date | None = None, file: Path | None = None) -> Scored:
     """The panel's last date, or a new file's rows; `date` narrows either to one date."""
-    study = _for_scoring(model.study)
+    pipeline = load_pipeline(PIPELINE)
+    study = _for_scoring(model.study, pipeline["encode"].selected_)
     if date and not study.panel.date:
         raise StudyError("This study's rows have no dates, so --date has no meaning.")
     decision = Partition.from_frame(read_frame(FOLDS)).final.decision_date
@@ -55,11 +57,8 @@ def predict(model: SavedModel, date: dt.date | None = None, file: Path | None = 
         raise StudyError(f"None of the {outside:,} row(s) to score is in the study's universe.")
     if relative := [step.name for step in study.features.derived if step.op in CROSS_SECTION_OPS]:
         fewest = peers[rows["feature_date"]].min()
-        notes.append(
-            f"{listing(relative)} compare(s) a row with those of its date, of which there are {fewest:,} or more."
-        )
+        notes.append(f"{listing(relative)}: each row is compared with {fewest:,} or more of its date.")
 
-    pipeline = load_pipeline(PIPELINE)
     for feature, count in pipeline["encode"].unseen(rows).items():
         notes += [f"{count:,} row(s) have a category of {feature!r} unseen in training."] * bool(count)
     for feature in pipeline["encode"].selected_:
@@ -72,7 +71,7 @@ def predict(model: SavedModel, date: dt.date | None = None, file: Path | None = 
     return Scored(table.rename(columns={"feature_date": "date"}), notes)
 
 
-def _for_scoring(study: Study) -> Study:
+def _for_scoring(study: Study, selected: list[str]) -> Study:
     """New rows have no outcome to filter on, and come after the universe's end."""
     assert study.label
     unknown = (study.label.column, study.label.event_date) if study.label.kind == "outcome" else ()
@@ -80,7 +79,22 @@ def _for_scoring(study: Study) -> Study:
         key: [rule for rule in getattr(study.universe, key) if rule.column not in unknown]
         for key in ("keep", "drop")
     }
-    return study.model_copy(update={"universe": study.universe.model_copy(update=filters | {"end": None})})
+    universe = study.universe.model_copy(update=filters | {"end": None})
+    return study.model_copy(update={"universe": universe, "features": _only(selected, study.features)})
+
+
+def _only(selected: list[str], features: Features) -> Features:
+    """A new file need not have the columns behind features that were screened out."""
+    if features.has_python:  # which may read any of them
+        return features
+    needed = set(selected)
+    for step in reversed(features.derived):
+        needed |= {*step.of, *filter(None, [step.within])} if step.name in needed else set()
+    return Features(
+        derived=[step for step in features.derived if step.name in needed],
+        numeric=[name for name in features.numeric if name in selected],
+        categorical=[name for name in features.categorical if name in selected],
+    )
 
 
 def _sources(study: Study, file: Path | None) -> tuple[Sources, pd.Series]:
@@ -90,7 +104,11 @@ def _sources(study: Study, file: Path | None) -> tuple[Sources, pd.Series]:
         whole = SourceReader(panel, study.joins, reading).read()
         return whole, pd.Series(True, whole.panel.index)
     unlabelled = replace(reading, columns=source_columns(study.features, study.universe, None), since=None)
-    new = SourceReader(_laid_out_like(panel, file), study.joins, unlabelled).read()
+    laid_out = _laid_out_like(panel, file)
+    for key in filter(None, (panel.entity, panel.date)):
+        if not find_column(key, column_names(laid_out)):
+            raise StudyError(f"{file} has no column {key!r}. New rows need the panel's id and date columns.")
+    new = SourceReader(laid_out, study.joins, unlabelled).read()
     needs_others = any(
         step.op in (*PAST_OPS, *CROSS_SECTION_OPS, "python") for step in study.features.derived
     )

@@ -80,8 +80,10 @@ def test_memory_and_cores_cap_the_workers(cores, workers):
 
 
 def test_a_fit_beyond_the_budget_runs_alone_with_a_warning():
+    planned = plan(1800, Resources(memory_gb=2), cores=8)
+    assert planned.workers == 1
     with pytest.warns(StudyWarning, match="more memory than resources allows"):
-        assert plan(1800, Resources(memory_gb=2), cores=8).workers == 1
+        planned.table(candidates=1, folds=3)
 
 
 def test_a_container_or_a_job_may_grant_less_than_the_machine_has(tmp_path, monkeypatch):

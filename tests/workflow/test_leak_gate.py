@@ -14,7 +14,9 @@ def test_a_leak_stops_the_run_with_its_table_in_place_or_else_leads_the_report(s
     )
     changed = study.table("leak_audit").groupby("subject")["rows_changed"].sum()
     assert changed["peek"] == 4 * 120 and changed["pe"] == 0
-    assert "results/report.html" in study.manifest["stale"]
+    assert "This report is out of date" in (study / "results/report.html").read_text(encoding="utf-8")
+    assert "not to be trusted: peek" in study.run("results/tables/leak_audit.csv")
+    assert "leak" in study.knowable("runs").splitlines()[-1].split()
 
     study.config |= {"leaks": "warn"}
     assert "Warning: peek has seen the future" in study.run()

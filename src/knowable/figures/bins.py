@@ -13,6 +13,7 @@ from knowable.wording.bins import rounded_bins
 from knowable.wording.words import Wording
 
 MOST_BINS = 25
+FEW_ROWS = 10  # a later part's WOE on fewer is noise, and would set the axis
 MOST_CURVES = 24
 
 
@@ -44,6 +45,9 @@ def feature_bins(parts: pd.DataFrame, words: Wording) -> Figure:
     for part, rows in parts.groupby("part", sort=False):
         kind = str(part) if part in styles else "validation"
         woe = rows.set_index("bin")["woe"].reindex(train["bin"])
+        woe = woe.where(
+            rows.set_index("bin")["rows"].reindex(train["bin"]) >= (0 if kind == "train" else FEW_ROWS)
+        )
         lines[words.get("term", kind)] = _curve(curves, woe, *styles[kind])
     figure.legend(lines.values(), lines, loc="lower right", ncols=3, fontsize=8.5, borderpad=0.1)
     return figure
@@ -64,7 +68,10 @@ def woe_curves(bins: pd.DataFrame, words: Wording) -> Figure:
     figure = Figure(figsize=(8, 0.7 + 1.5 * rows), layout="constrained")
     figure.suptitle(words("figure.federated_woe"), x=0.01, ha="left", size=11)
     for place, (feature, iv) in enumerate(features.items(), 1):
-        axes, own = figure.add_subplot(rows, 4, place), bins[bins["feature"] == feature]
+        axes, own = (
+            figure.add_subplot(rows, 4, place, sharey=next(iter(figure.axes), None)),
+            bins[bins["feature"] == feature],
+        )
         numbers = range(1, len(own) + 1)
         axes.axhline(0, color=PALE)
         axes.plot(numbers, own["woe"], "o", color=BLUE, markersize=3)

@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from knowable.figures.canvas import BLUE, GREY, INK, ORANGE, canvas, legend_below, shortened
 from knowable.wording.words import Wording
 
-ARROWS = 10
+ARROWS = 6
 
 
 def biplot(scores: pd.DataFrame, loadings: pd.DataFrame, variance: pd.DataFrame, words: Wording) -> Figure:

@@ -30,7 +30,7 @@ class Plan:
     def table(self, candidates: int, folds: int) -> pd.DataFrame:
         """Tasks hold no rows until a worker takes them, so no more are dispatched than there are workers."""
         if self.fit_peak_mb > self.budget_mb:
-            message = "One fit needs more memory than resources allows. Fits run one at a time, and may still run out."
+            message = "One fit needs more memory than resources allows, so even one at a time may fail."
             warnings.warn(message, StudyWarning, stacklevel=2)
         items = vars(self) | {"pre_dispatch": self.workers, "fits": candidates * folds}
         return pd.DataFrame({"item": list(items), "value": pd.Series(items.values(), dtype=object)})

@@ -75,7 +75,7 @@ class Conductor:
 
     def files(self, *sources: Source) -> list[str]:
         """A user's files count by their bytes alone, so Snakemake is told to ignore their times."""
-        files = []
+        files: list[str] = []
         for source in sources:
             found = (
                 [source.path]
@@ -122,7 +122,7 @@ class Conductor:
             if (script := self.scripts / f"{rule.name}.py").exists():
                 settings = rule.params.settings() if rule.params else {}
                 self.stages[rule.name] = Stage(
-                    rule.name, script, _files(rule.input), _files(rule.output), settings, Path(rule.log[0])
+                    rule.name, script, _files(rule.input), _files(rule.output), settings, _path(rule.log[0])
                 )
                 if self.workflow.is_main_process:
                     rule.set_input(self._flag_stale)
@@ -220,9 +220,14 @@ class Conductor:
 
 def _files(named: Any) -> Files:
     return {
-        name: Path(files) if isinstance(files, str) else list(map(Path, files))
+        name: _path(files) if isinstance(files, str) else list(map(_path, files))
         for name, files in named.items()
     }
+
+
+def _path(file: str) -> Path:
+    # From Python 3.12 a Path keeps the string it was given, and Snakemake's strings hold the whole workflow.
+    return Path(str(file))
 
 
 def _failure(error: BaseException) -> Record:

@@ -7,7 +7,6 @@ from typing import Any
 
 import pandas as pd
 
-from knowable.report.cells import USER_TEXT
 from knowable.wording.bins import rounded_bins
 from knowable.wording.words import Wording
 
@@ -39,8 +38,8 @@ def rounded(value: float) -> str:
     ['0.1235', '12.35', '12,346', '1.2e-05', '0', '0']
     """
     size = abs(value)
-    if size < 1e-12 or value == round(value):
-        return f"{value:z,.0f}"
+    if size < 1e-12:
+        return "0"
     return format(
         value, ",.0f" if size >= 1000 else ".2f" if size >= 10 else ".4f" if size >= 5e-5 else ".1e"
     )
@@ -62,7 +61,7 @@ def _cell(column: str, value: Any, words: Wording) -> Cell:
     if isinstance(value, bool):
         return Cell(words("affirm" if value else "deny"))
     if isinstance(value, str | dt.date):
-        return Cell(words.get("term", value) if column in TERMS and column not in USER_TEXT else str(value))
+        return Cell(words.get("term", value).replace("_", " ") if column in TERMS else str(value))
     if value is None or math.isnan(value):
         return Cell("–")
     if column in SHARES:

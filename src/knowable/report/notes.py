@@ -11,27 +11,29 @@ from knowable.runs.history import differences
 from knowable.runs.storage import Record, replacing
 from knowable.wording.words import Wording
 
-SLOT = re.compile(r"<!--run:(\w+)-->.*?<!--/run-->", re.DOTALL)
+SLOT = re.compile(rb"<!--run:(\w+)-->.*?<!--/run-->", re.DOTALL)
 WORDED_IN_THE_PAGE = ("data_audit", "leak_gate")
+UNMATCHED = "have no match in"  # which the data audit counts too
 
 
 def annotate(page: Path, manifest: Record, last: Record | None) -> None:
+    """A stale page keeps the notes of its own run, under a line that says it is out of date."""
     stages = manifest["stages"]
+    warnings = (w for name in stages if name not in WORDED_IN_THE_PAGE for w in stages[name]["warnings"])
     notes = render(
         "notes.html",
         words=Wording(manifest["config"]["language"]),
         manifest=manifest,
+        is_stale=page.as_posix() in manifest["stale"],
         last=last,
         changes=differences(last, manifest) if last else None,
-        warnings=dict.fromkeys(
-            w for name in stages if name not in WORDED_IN_THE_PAGE for w in stages[name]["warnings"]
-        ),
+        warnings=[warning for warning in dict.fromkeys(warnings) if UNMATCHED not in warning],
         config=yaml.safe_dump(
             manifest["config"], allow_unicode=True, sort_keys=False, default_flow_style=None
         ),
         typed=lambda value: json.dumps(value, ensure_ascii=False),
     )
-    filled = {slot[1]: slot[0] for slot in SLOT.finditer(notes)}
-    text = SLOT.sub(lambda slot: filled[slot[1]], page.read_text(encoding="utf-8"))
+    filled = {slot[1]: slot[0] for slot in SLOT.finditer(notes.encode())}
+    text = SLOT.sub(lambda slot: filled.get(slot[1], slot[0]), page.read_bytes())
     with replacing(page) as partial:
-        partial.write_text(text, encoding="utf-8", newline="\n")
+        partial.write_bytes(text)

@@ -95,18 +95,18 @@ def render_page(study: Study, tables: list[Path], figures: list[Path], facts: di
             *(words.finding(found) for found in findings if found["status"] != "leak"),
             *map(words.check, _limits(checks, words)),
         ],
+        exchange=getattr(sections.get("federated", {}).get("federated_iv"), "reading", None),
         sections=sections,
     )
 
 
 def _limits(checks: list[dict[str, Any]], words: Wording) -> list[dict[str, Any]]:
-    """One line for all the static attributes. Unmatched rows are among the run's own warnings."""
+    """One line for all the static attributes, and files by their names alone."""
     static = [check for check in checks if check["check"] == "static_attribute"]
-    others = [
-        check for check in checks if check["check"] not in (*ALARMING, "static_attribute", "unmatched_rows")
-    ]
-    return others + [
-        check | {"subject": words.names([one["subject"] for one in static])} for check in static[:1]
+    others = [check for check in checks if check["check"] not in (*ALARMING, "static_attribute")]
+    return [
+        *(check | {"subject": Path(check["subject"]).name or check["subject"]} for check in others),
+        *(check | {"subject": words.names([one["subject"] for one in static])} for check in static[:1]),
     ]
 
 
@@ -122,8 +122,11 @@ def _question(study: Study, words: Wording) -> str:
             share=f"{100 * (1 - label.quantile):.4g}%",
             **vars(label),
         )
-    key = "question.outcome_within" if label.event_date else "question.outcome"
-    return words(key, features=features, values=words.names(label.positive, 1), **vars(label))
+    key = "question.outcome_within" if label.horizon_months else "question.outcome"
+    values = (
+        label.positive[0] if len(label.positive) == 1 else words("question.values", first=label.positive[0])
+    )
+    return words(key, features=features, values=values, **vars(label))
 
 
 def _figures(

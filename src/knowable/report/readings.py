@@ -32,6 +32,14 @@ def _top(table: pd.DataFrame, by: pd.Series) -> dict[str, Any]:
     return table.loc[by.fillna(-float("inf")).idxmax()].to_dict()
 
 
+def _common(bins: pd.DataFrame) -> pd.DataFrame:
+    """Without the bins of a few rows, whose extremes are noise."""
+    return bins[
+        bins["rows"]
+        >= bins.groupby("feature")["rows"].transform(lambda rows: min(rows.sum() / 100, rows.max()))
+    ]
+
+
 def _items(table: pd.DataFrame) -> dict[str, Any]:
     return dict(zip(table.iloc[:, 0], table["value"], strict=True))
 
@@ -94,7 +102,10 @@ def groupkfold_audit(table: pd.DataFrame, context: Context) -> Phrases:
 
 @reading
 def winsor_audit(table: pd.DataFrame, context: Context) -> Phrases:
-    yield "winsor_audit", _top(table, table["holdout_clipped"])
+    yield (
+        "winsor_audit" if table["holdout_clipped"].max() > 0 else "nothing_clipped",
+        _top(table, table["holdout_clipped"]),
+    )
 
 
 @reading
@@ -119,10 +130,15 @@ def encoding_comparison(table: pd.DataFrame, context: Context) -> Phrases:
     yield "encoding_comparison", _top(table, table["mean_abs_difference"]) | {"mean": mean}
 
 
+def _needed(context: Context) -> int:
+    """How many components it takes to reach `pca_variance`."""
+    cumulative = context.tables["pca_variance"]["cumulative"]
+    return min((cumulative < context.study.transforms.pca_variance - 1e-12).sum() + 1, len(cumulative))
+
+
 @reading
 def pca_variance(table: pd.DataFrame, context: Context) -> Phrases:
-    goal = context.study.transforms.pca_variance
-    needed = min((table["cumulative"] < goal - 1e-12).sum() + 1, len(table))
+    goal, needed = context.study.transforms.pca_variance, _needed(context)
     yield (
         "pca_variance",
         {"needed": needed, "total": len(table), "goal": goal, "first": table["ratio"].iloc[0]},
@@ -137,7 +153,8 @@ def pca_loadings(table: pd.DataFrame, context: Context) -> Phrases:
 @reading
 def pca_stability(table: pd.DataFrame, context: Context) -> Phrases:
     first = table.loc[table["component"] == "PC1", "agreement"].min()
-    yield "pca_stability", _top(table, -table["agreement"]) | {"first": first}
+    kept = table[table["component"].isin(context.tables["pca_variance"]["component"].head(_needed(context)))]
+    yield "pca_stability", _top(kept, -kept["agreement"]) | {"first": first}
 
 
 @reading
@@ -154,9 +171,7 @@ def feature_screening(table: pd.DataFrame, context: Context) -> Phrases:
 
 @reading
 def woe_bins(table: pd.DataFrame, context: Context) -> Phrases:
-    riskiest = _top(
-        table, table["woe"].where(table["rows"] >= 0.01 * table.groupby("feature")["rows"].transform("sum"))
-    )
+    riskiest = _top(common := _common(table), common["woe"])
     yield "woe_bins", riskiest | {"bins": len(table), "features": table["feature"].nunique()}
 
 
@@ -181,7 +196,7 @@ def feature_correlation(table: pd.DataFrame, context: Context) -> Phrases:
 def binning_comparison(table: pd.DataFrame, context: Context) -> Phrases:
     totals = table.groupby("method", as_index=False)[["iv", "validation_iv"]].sum()
     yield (
-        "binning_comparison",
+        "binning_comparison" if totals["iv"].max() > 0 else "no_iv",
         {"fitted": _top(totals, totals["iv"]), "validated": _top(totals, totals["validation_iv"])},
     )
 
@@ -208,6 +223,7 @@ def class_weights(table: pd.DataFrame, context: Context) -> Phrases:
             "share": table["rows"].min() / table["rows"].sum(),
         },
     )
+    yield f"weights_{context.facts['choice']['model']['class_weight']}", {}
 
 
 @reading
@@ -267,7 +283,8 @@ def verdict(table: pd.DataFrame, context: Context) -> Phrases:
 @reading
 def scorecard(table: pd.DataFrame, context: Context) -> Phrases:
     points = table.groupby("feature")["points"].agg(["min", "max"])
-    spread = points["max"] - points["min"]
+    common = _common(table).groupby("feature")["points"]
+    spread = common.max() - common.min()
     yield (
         "scorecard",
         vars(context.study.scorecard)
@@ -284,21 +301,26 @@ def scorecard(table: pd.DataFrame, context: Context) -> Phrases:
 def score_bands(table: pd.DataFrame, context: Context) -> Phrases:
     later = table[table["part"] == "holdout"]
     rates = later["positive_rate"].dropna()
-    yield "score_bands", {"riskiest": rates.iloc[0], "safest": rates.iloc[-1], "psi": later["psi"].sum()}
-
-
-@reading
-def federated_iv(table: pd.DataFrame, context: Context) -> Phrases:
     yield (
-        "federated_iv",
-        _top(table, table["iv"]) | {"total": len(table), "useful": (table["grade"] != "none").sum()},
+        "score_bands" if len(rates) > 1 else "one_band",
+        {"riskiest": rates.iloc[0], "safest": rates.iloc[-1], "psi": later["psi"].sum()},
     )
 
 
 @reading
+def federated_iv(table: pd.DataFrame, context: Context) -> Phrases:
+    theirs = table[table["party"] == "peer"]
+    useful = ((theirs["grade"] != "none") & (theirs["iv"] > theirs["noise_iv"])).sum()
+    yield "federated_iv", _top(theirs, theirs["iv"]) | {"total": len(theirs), "useful": useful}
+    if suspicious := theirs.loc[theirs["grade"] == "suspicious", "feature"].tolist():
+        yield "suspicious", {"features": context.words.names(suspicious)}
+
+
+@reading
 def federated_bins(table: pd.DataFrame, context: Context) -> Phrases:
-    rows = table.groupby("feature")["rows"].sum()
-    yield "federated_bins", {"features": len(rows), "rows": rows.max(), "bins": len(table)}
+    theirs = table[table["party"] == "peer"]
+    rows = theirs.groupby("feature")["rows"].sum()
+    yield "federated_bins", {"features": len(rows), "rows": rows.max(), "bins": len(theirs)}
 
 
 @reading

@@ -47,7 +47,7 @@ class Cache:
                 shutil.copyfile(file, partial)
 
     def prune(self, stages: Collection[Record]) -> int:
-        """Removes all that the given receipts or stages of manifests do not use, and returns the bytes freed."""
+        """Removes all that these receipts or manifest stages do not use, and returns the bytes freed."""
         entries = {self.entries / f"{stage['key']}.json" for stage in stages}
         used = [*stages, *filter(None, map(read_sealed, entries))]
         kept = entries | {self.objects / digest for record in used for digest in record["outputs"].values()}

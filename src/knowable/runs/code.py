@@ -58,7 +58,8 @@ class Code:
         return Fingerprint({file.as_posix(): module.hash}, module.libraries)
 
     def _of_script(self, script: Path) -> Fingerprint:
-        code, libraries = {}, {"python": platform.python_version()}
+        code: dict[str, str] = {}
+        libraries = {"python": platform.python_version()}
         for file, module in self._reach(script, PACKAGE.parent, "knowable.").items():
             code |= {_label(file): module.hash} | (self._assets(file) if file != script else {})
             libraries |= module.libraries
@@ -74,7 +75,8 @@ class Code:
 
     def _read(self, file: Path, root: Path, prefix: str) -> Module:
         self.signatures[file] = signature(file)
-        outline, imports, libraries = self.outline(file), [], {}
+        outline, imports = self.outline(file), []
+        libraries: dict[str, str] = {}
         for name in outline["imports"]:
             if level := len(name) - len(name.lstrip(".")):
                 imports.append(self._local(file.parents[level - 1], name[level:]))

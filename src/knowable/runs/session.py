@@ -56,6 +56,8 @@ class Session:
             manifest = self._manifest(receipts)
             if succeeded:
                 self._conclude(manifest, receipts, annotate)
+            if REPORT.as_posix() in manifest["stale"]:
+                annotate(REPORT, manifest, self.last)
             write_record(MANIFEST, manifest)
             self.runner.digest.save()
             self.runner.code.outline.save()

@@ -23,7 +23,7 @@ class Stage:
 
     @property
     def deciding_settings(self) -> Record:
-        """Memory limits only the workers, unless the stage describes the machine and so declares its cores."""
+        """Memory only limits the workers, unless the stage describes the machine, and so uses cores."""
         return {
             key: value
             for key, value in self.settings.items()

@@ -27,14 +27,13 @@ class Workers:
 
     def perform(self, script: Path, job: Job, log: Path) -> list[str]:
         # Imported here, as a run that computes nothing has no use for it.
-        from loky import BrokenProcessPool, ProcessPoolExecutor, set_loky_pickler
+        from loky import BrokenProcessPool, ProcessPoolExecutor
         from loky.process_executor import ShutdownExecutorError
 
         try:
             with self._starting:
                 is_first = self._pool is None
                 if is_first:
-                    set_loky_pickler("pickle")  # cloudpickle trips over Snakemake's paths on Python 3.13
                     self._pool = ProcessPoolExecutor(
                         self.count, initializer=end_with, initargs=[os.getpid()], env=ONE_INNER_THREAD
                     )

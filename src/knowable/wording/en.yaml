@@ -7,13 +7,13 @@ looks: "Looks at this holdout so far: {looks}."
 verdict:
   signal: "Verdict: signal. Refitted date by date, the model's AUC averages {roc_auc:.3f}, and its 95% interval over {blocks:.0f} blocks of dates, {low:.3f} to {high:.3f}, lies above chance."
   no_evidence: "Verdict: no evidence of a signal. Refitted date by date, the model's AUC averages {roc_auc:.3f}, and its 95% interval over {blocks:.0f} blocks of dates, {low:.3f} to {high:.3f}, does not lie above chance (0.5)."
-  too_few_dates: "Verdict: too few dates to tell skill from luck. The scored dates make {blocks:.0f} block(s) as long as the horizon, and it takes three."
+  too_few_dates: "Verdict: too few dates to tell skill from luck. The scored dates make {blocks:.0f} block(s) as long as the horizon, and it takes three. Add history, or shorten the horizon."
   signal_undated: "Verdict: signal, on rows split at random. The holdout's AUC is {roc_auc:.3f}, and its 95% interval, {low:.3f} to {high:.3f}, lies above chance. Without dates, nothing shows that it lasts."
   no_evidence_undated: "Verdict: no evidence of a signal, on rows split at random. The holdout's AUC is {roc_auc:.3f}, and its 95% interval, {low:.3f} to {high:.3f}, does not lie above chance (0.5)."
 check:
   none: None found.
   before_listing: "{rows:,} rows are dated before their {subject}, and were dropped. Their values can only have been filled in from later ones: ask the vendor whether other gaps were too."
-  repeats_next_row: "{rows:,} rows of {subject} equal their entity's next row in every numeric column used. Either trading was suspended, or gaps were filled backwards. Look at a few; set universe.listed_from, or blank the copies."
+  repeats_next_row: "{rows:,} rows of {subject} equal their entity's next row in every numeric column used. Either trading was suspended, or gaps were filled backwards. Look at a few, and blank the copies. Those from before a listing need only universe.listed_from."
   static_attribute: "An undated join supplies {subject}, so {rows:,} rows may carry today's value in place of their own date's. For a value that can change, join its history with known_from."
   survivors_only: "None of the {rows:,} entities in {subject} ever leaves. If some were delisted or closed, the file holds the survivors only and flatters every score: export it again with them."
   near_label: "{subject} alone has an AUC of {auc:.3f} on the {rows:,} training rows. It was probably recorded after the outcome: remove it, unless it was surely known on the row's date."
@@ -33,6 +33,7 @@ finding:
   untested: "{subject} had no rows to compare on any decision date, so it is untested."
 
 tag: en
+stale: This report is out of date. A later run failed or did not reach it, so run the study again.
 affirm: "yes"
 deny: "no"
 simulated: Simulated data
@@ -46,6 +47,7 @@ more_figures: "{count} more features"
 all_rows: "All {total:,} rows"
 some_rows: "The first {shown:,} of {total:,} rows; the CSV has them all"
 question:
+  values: "{first} (or the like)"
   many: "these {count} features"
   top_quantile: "Can {features} tell whose {column} will be in the top {share} for growth over the next {horizon_months} months?"
   outcome: "Can {features} tell where {column} will be {values}?"
@@ -117,7 +119,7 @@ reading:
   leak_audit_found: "The study was built again from what was known on each of {dates} decision dates. These changed, and so have seen the future: {subjects}."
   split_audit: "Training has {train[rows]:,} rows, dated {train[first_feature_date]} to {train[last_feature_date]}. The holdout has {holdout[rows]:,}, from {holdout[first_feature_date]}. Between them {train[purged]:,} rows are purged, as their labels were not yet known."
   split_audit_undated: "The rows have no dates, so they were split at random: {train[rows]:,} to train on and {holdout[rows]:,} held out, of which {holdout[positive_rate]:.1%} are positive. That says nothing about later periods."
-  time_fold_audit: "The {folds} folds fit on {least:,} to {most:,} rows, after purging {purged:,} in all. A recount finds {illegal} rows in a fit that were not knowable by its date."
+  time_fold_audit: "Over {folds} fold(s), the smallest fit has {least:,} rows and the largest {most:,}, after purging {purged:,} in all. A recount finds {illegal} rows in a fit that were not knowable by its date."
   oof_fold_audit: "{validation_rows:,} rows are encoded from earlier labels alone; a recount finds {illegal_labels} labels used too soon."
   complete_rows: This audit, and those of GroupKFold, the transforms and the class weights, use only rows that have every numeric feature.
   groupkfold_audit: "{overlap} entities are on both sides of a fold. Up to {later:,} fit rows are dated on or after the first row that they predict, which is why no model here uses these folds."
@@ -129,24 +131,29 @@ reading:
   encoding_comparison: "Encoding from the whole sample, which sees a row's own label, would move a row by {mean:.4f} on average, and by {mean_abs_difference:.4f} for {category} of {feature}."
   pca_variance: "{needed} of {total} components reach {goal:.0%} of the variance; the first has {first:.1%}."
   pca_loadings: "The first component's largest loading is {PC1:.3f}, on {feature}."
-  pca_stability: "Refitted on each fold, the first component agrees with the final one at {first:.3f} or more. The least stable is {component}, at {agreement:.3f}."
+  pca_stability: "Refitted on each fold, the first component agrees with the final one at {first:.3f} or more. Of those that reach the variance goal, the least stable is {component}, at {agreement:.3f}."
   feature_screening: "{passed} of {total} features pass. The strongest is {feature}, with an IV of {iv:.3f}, where shuffled labels reach {noise_iv:.3f}."
   suspicious: "An IV over 0.5 is rare in honest data, so check when these were recorded: {features}."
   screening_unused: "The model uses every feature regardless; model.select: screened would apply this screening."
-  woe_bins: "{features} features have {bins:,} bins. A positive WOE means more positives than usual: it reaches {woe:.2f} in a bin of {feature}, where {positive_rate:.1%} of the rows are positive."
+  woe_bins: "There are {bins:,} bin(s) in {features} feature(s). A positive WOE means more positives than usual: it reaches {woe:.2f} in a bin of {feature}, where {positive_rate:.1%} of the rows are positive."
   woe_stability: "No fold, nor the holdout, contradicts the training trend of any of the {total} features by more than sampling noise."
   woe_stability_broken: "For {count} of {total} features, a fold or the holdout contradicts the training trend by more than sampling noise: {features}."
   feature_correlation: "The closest pair is {feature} and {other}, whose WOE values correlate at {woe_r:.2f}."
   no_correlation: No two features have WOE values that vary, so none correlate.
   binning_comparison: "Summed over the features, {fitted[method]} finds the most IV in training ({fitted[iv]:.3f}), and {validated[method]} keeps the most on the folds' validation rows ({validated[validation_iv]:.3f})."
   grid_search: "Of {count} candidate(s) the best has {settings}, with a mean {metric} of {best:.4f} over the folds; the worst has {worst:.4f}."
-  class_weights: "The rarer class is {share:.1%} of the rows, so balancing weighs it {rare:.2f} against {common:.2f}. Probabilities are shifted back to the base rate afterwards."
-  pipeline_audit: "Fitted on {train_rows:,} rows, the pipeline turns the holdout's {holdout_rows:,} rows into a {layout} matrix of {columns:,} columns."
+  class_weights: "The rarer class is {share:.1%} of the rows, so balanced weights are {rare:.2f} for it and {common:.2f} for the other."
+  weights_balanced: The chosen model uses them, and its probabilities are shifted back to the base rate.
+  weights_none: The chosen model does not use them.
+  nothing_clipped: The bounds come from the training rows, and no holdout value lies outside them.
+  no_iv: No method finds any information value.
+  one_band: The holdout falls in one band, so the score does not tell its rows apart.
+  pipeline_audit: "Fitted on {train_rows:,} rows, the pipeline turns the holdout's {holdout_rows:,} rows into a {layout} matrix of {columns:,} column(s)."
   fitted_state: "It holds {count:,} values, all from the training rows, in the steps {steps}."
   sparse_memory: "{density:.1%} of the holdout's matrix is filled. It takes {csr:,} bytes as a sparse matrix and {dense:,} as a dense one."
   parallel_timing: "The folds took {one[wall_seconds]:.2f} s with one worker and {most[wall_seconds]:.2f} s with {most[workers]:.0f}, and their scores agree."
   one_worker: "The folds took {one[wall_seconds]:.2f} s. Only one worker was granted, so there is nothing to compare."
-  resource_plan: "One fit peaks at {fit_peak_mb:,.0f} MB of a budget of {budget_mb:,.0f} MB, and {workers} worker(s) share the search's {fits} fits."
+  resource_plan: "One fit peaks at {fit_peak_mb:,.0f} MB of a budget of {budget_mb:,.0f} MB, and the search runs {fits} fit(s) on {workers} worker(s)."
   holdout: "The chosen model has a ROC AUC of {roc_auc:.3f}, where chance has 0.5, and a PR-AUC of {pr_auc:.3f}, where chance has {base_rate:.3f}."
   threshold: "With a miss costing {false_negative:g} and a false alarm {false_positive:g}, the folds set the threshold at {threshold:.3f}. It finds {recall:.1%} of the positives, and {precision:.1%} of the rows that it flags are positive."
   none_flagged: "With a miss costing {false_negative:g} and a false alarm {false_positive:g}, the folds set the threshold at {threshold:.3f}, and no holdout row reaches it."
@@ -154,8 +161,8 @@ reading:
   verdict: "{sentence}"
   scorecard: "Scores run from {low:.0f} to {high:.0f}, and higher is safer: {points:g} means {odds:g} negatives to one positive, and each {double:g} more doubles that. {feature} moves a score most, by up to {spread:.0f} points."
   score_bands: "On the holdout, {riskiest:.1%} of the riskiest band is positive, against {safest:.1%} of the safest. The bands' PSI against training is {psi:.3f}."
-  federated_iv: "{useful} of {total} features have an IV of 0.02 or more. The strongest is {feature}, at {iv:.3f}."
-  federated_bins: "The {rows:,} shared rows fall into {bins:,} bins of {features} features. Only their counts were decrypted."
+  federated_iv: "Of the other party's {total} feature(s), {useful} had an IV above both 0.02 and what noise reaches. The strongest is {feature}, at {iv:.3f}, where shuffled labels reach {noise_iv:.3f}."
+  federated_bins: "The {rows:,} shared rows fall into {bins:,} bins of the other party's {features} feature(s). Only their counts were decrypted."
   federated_pearson: "The closest pair across the parties is {feature} and {other}, at {r:.2f}."
 caution:
   market_cap: A change in market cap is not a return. It mixes price with the share count, and leaves out dividends.
@@ -168,6 +175,7 @@ caution:
   log: A log is no substitute for clipping. It shortens a tail, and bounds nothing.
   minmax: Min-max values can leave [0, 1] later, since the range is that of the training rows.
   pca_variance: Principal components explain variance, not the label, and they name no cause.
+  federated_iv: Nothing here shows when the other party's values were recorded. If it was after the outcome, their IV is too high. Repeating this takes a new exchange.
   woe_bins: Bins lose information, and values near a cut jump from one WOE to the next.
   groupkfold_audit: GroupKFold separates entities, not times.
   pipeline_audit: A pipeline protects only what is inside it. A feature computed beforehand can still leak.
@@ -187,8 +195,8 @@ empty:
   groupkfold_audit: No entity has two training rows, so there is nothing for GroupKFold to keep apart.
   feature_correlation: There is one feature only.
   walk_forward: No date has 50 rows of each class to fit on.
-  scorecard: The chosen model is not a logistic one on the WOE of any feature, so it has no scorecard.
-  federated_pearson: No correlations were computed.
+  scorecard: There is no scorecard. Either the search chose a model that is not logistic on WOE, or no feature passed the screening.
+  federated_pearson: "No correlations were computed: they take pearson: true and a numeric feature on both sides."
 reason:
   passed: above min_iv and the noise floor
   keep: named in screening.keep
@@ -236,6 +244,9 @@ term:
   roc_auc: ROC AUC
   pr_auc: PR-AUC
   ks: KS
+  peer: other party
+  fit_peak_mb: peak of one fit, MB
+  budget_mb: budget, MB
   base_rate: base rate
   no_evidence: no evidence
   too_few_dates: too few dates

@@ -1,5 +1,6 @@
 """Sentences by key, from the YAML file of a language."""
 
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import yaml
 
 LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+COUNTED = re.compile(r"(\{(\w+)[^}]*\} \w+)\(s\)")  # as in "{count} row(s)"
 
 
 class Wording:
@@ -20,7 +22,9 @@ class Wording:
     def __call__(self, key: str, /, **values: Any) -> str:
         """A dotted key reaches into a group of phrases."""
         group, _, name = key.rpartition(".")
-        return (self.phrases[group] if group else self.phrases)[name].format(**values)
+        phrase = (self.phrases[group] if group else self.phrases)[name]
+        counted = COUNTED.sub(lambda found: found[1] + "s" * (values[found[2]] != 1), phrase)
+        return counted.format(**values)
 
     def get(self, group: str, name: object) -> str:
         """A term's translation, or else the term itself."""

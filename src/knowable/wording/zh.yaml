@@ -7,13 +7,13 @@ looks: "该留出集已被查看 {looks} 次。"
 verdict:
   signal: "结论：存在信号。逐期重新拟合后，模型的 AUC 平均为 {roc_auc:.3f}；按 {blocks:.0f} 个时间块计算的 95% 区间为 {low:.3f} 至 {high:.3f}，高于随机水平。"
   no_evidence: "结论：没有证据表明存在信号。逐期重新拟合后，模型的 AUC 平均为 {roc_auc:.3f}；按 {blocks:.0f} 个时间块计算的 95% 区间为 {low:.3f} 至 {high:.3f}，并未整体高于随机水平（0.5）。"
-  too_few_dates: "结论：日期太少，无法区分能力与运气。已评分的日期只能组成 {blocks:.0f} 个与预测期等长的时间块，而至少需要三个。"
+  too_few_dates: "结论：日期太少，无法区分能力与运气。已评分的日期只能组成 {blocks:.0f} 个与预测期等长的时间块，而至少需要三个。请补充历史数据，或缩短预测期。"
   signal_undated: "结论：在随机划分的样本上存在信号。留出集的 AUC 为 {roc_auc:.3f}，95% 区间为 {low:.3f} 至 {high:.3f}，高于随机水平。数据没有日期，无从得知信号能否持续。"
   no_evidence_undated: "结论：在随机划分的样本上没有证据表明存在信号。留出集的 AUC 为 {roc_auc:.3f}，95% 区间为 {low:.3f} 至 {high:.3f}，并未整体高于随机水平（0.5）。"
 check:
   none: 未发现。
   before_listing: "有 {rows:,} 行的日期早于其 {subject}，已剔除。这些值只可能由之后的数据回填而来，请向数据商确认其他缺口是否也被回填。"
-  repeats_next_row: "{subject} 中有 {rows:,} 行在所用的全部数值列上与该主体的下一行相同，可能是停牌，也可能是向前回填。请抽查几行，再设置 universe.listed_from，或将复制来的值置空。"
+  repeats_next_row: "{subject} 中有 {rows:,} 行在所用的全部数值列上与该主体的下一行相同，可能是停牌，也可能是用之后的值回填（bfill）。请抽查几行，并将复制来的值置空；上市前的记录只需设置 universe.listed_from。"
   static_attribute: "{subject} 来自不带日期的关联表，{rows:,} 行用到的可能是今天的值，而非当时的值。若它会随时间变化，请用 known_from 关联其历史记录。"
   survivors_only: "{subject} 中的 {rows:,} 个主体无一退出。若其间有退市或注销，则文件只含幸存者，各项得分都会偏高；请连同它们一起重新导出。"
   near_label: "仅凭 {subject}，在 {rows:,} 行训练样本上的 AUC 就达到 {auc:.3f}。它很可能是在结果发生之后才记录的；除非确定当时已知，否则请删除。"
@@ -23,7 +23,7 @@ leaks_stop: 回放发现了数据泄漏。
 leaks_advice: "各日期的结果见 results/tables/leak_audit.csv。如仍要继续，请设置 leaks: warn。"
 finding:
   leak: "{subject} 用到了未来信息：把数据截至 {decision_date} 后，{rows_compared:,} 个值中有 {rows_changed:,} 个改变。例如 {entity} 在 {date} 的值为 {real}，而按当时已知的数据应为 {replayed}。"
-  later_row: 可能的原因：取用了之后某行的值，如负向平移、向前回填或居中窗口。
+  later_row: 可能的原因：取用了之后某行的值，如负向平移、用之后的值回填（bfill）或居中窗口。
   later_window: 可能的原因：窗口或统计量越过了该行的日期，如居中窗口。
   whole_sample: 可能的原因：统计量用到了所有日期，如全样本标准化或按类别求均值。
   labels: 可能的原因：用到了当时尚不可得的标签或结果。
@@ -33,6 +33,7 @@ finding:
   untested: "{subject} 在各决策日都没有可比较的行，因此未经检验。"
 
 tag: zh-CN
+stale: 本报告已过期：之后的一次运行失败或未生成报告，请重新运行。
 affirm: 是
 deny: 否
 simulated: 模拟数据
@@ -46,6 +47,7 @@ more_figures: "其余 {count} 个特征"
 all_rows: "全部 {total:,} 行"
 some_rows: "共 {total:,} 行，此处为前 {shown:,} 行；完整内容见 CSV"
 question:
+  values: "{first} 等"
   many: "这 {count} 个特征"
   top_quantile: "{features}能否预测未来 {horizon_months} 个月谁的 {column} 增幅位居前 {share}？"
   outcome: "{features}能否预测 {column} 是否为 {values}？"
@@ -80,7 +82,7 @@ table:
   data_audit: 文件自带的前视信息
   leak_audit: 按各决策日回放
   split_audit: 训练集与留出集
-  time_fold_audit: 清除后的时间折
+  time_fold_audit: 剔除重叠后的时序交叉验证
   oof_fold_audit: 折外编码所用的折
   groupkfold_audit: 对照：GroupKFold
   winsor_audit: 缩尾
@@ -129,7 +131,7 @@ reading:
   encoding_comparison: "全样本编码会看到本行自己的标签；若采用它，每行的编码平均偏移 {mean:.4f}，其中 {feature} 的“{category}”偏移 {mean_abs_difference:.4f}。"
   pca_variance: "{total} 个主成分中，前 {needed} 个即可解释 {goal:.0%} 的方差，第一主成分占 {first:.1%}。"
   pca_loadings: "第一主成分的最大载荷为 {PC1:.3f}，来自 {feature}。"
-  pca_stability: "在各折上重新拟合后，第一主成分与最终结果的一致度不低于 {first:.3f}；最不稳定的是 {component}，为 {agreement:.3f}。"
+  pca_stability: "在各折上重新拟合后，第一主成分与最终结果的一致度不低于 {first:.3f}；在达到方差目标所需的主成分中，最不稳定的是 {component}，为 {agreement:.3f}。"
   feature_screening: "{total} 个特征中有 {passed} 个通过筛选。最强的是 {feature}，IV 为 {iv:.3f}，而打乱标签后可达 {noise_iv:.3f}。"
   suspicious: "正常数据中 IV 很少超过 0.5，请核实以下特征的记录时间：{features}。"
   screening_unused: "模型仍使用全部特征；设置 model.select: screened 才会采用这一筛选。"
@@ -140,9 +142,14 @@ reading:
   no_correlation: WOE 有变化的特征不足两个，因此没有相关系数。
   binning_comparison: "把各特征的 IV 相加，{fitted[method]} 在训练集上最高（{fitted[iv]:.3f}），{validated[method]} 在各折的验证样本上最高（{validated[validation_iv]:.3f}）。"
   grid_search: "{count} 个候选模型中，最优的是 {settings}，各折平均 {metric} 为 {best:.4f}；最差的为 {worst:.4f}。"
-  class_weights: "少数类占 {share:.1%}，平衡后其权重为 {rare:.2f}，多数类为 {common:.2f}。预测概率随后会校正回真实的正例比例。"
-  pipeline_audit: "流水线在 {train_rows:,} 行上拟合，把留出集的 {holdout_rows:,} 行变成 {columns:,} 列的 {layout} 矩阵。"
-  fitted_state: "共 {count:,} 个值，全部来自训练集，分属 {steps} 各步。"
+  class_weights: "少数类占 {share:.1%}，平衡后其权重为 {rare:.2f}，多数类为 {common:.2f}。"
+  weights_balanced: 所选模型使用了这些权重，其预测概率已校正回真实的正例比例。
+  weights_none: 所选模型没有使用这些权重。
+  nothing_clipped: 上下界取自训练集，留出集中没有值超出它们。
+  no_iv: 各种方法都没有找到信息值。
+  one_band: 留出集全部落在同一个分数段，分数无法区分各行。
+  pipeline_audit: "流水线在 {train_rows:,} 行上拟合，把留出集的 {holdout_rows:,} 行变成 {columns:,} 列的矩阵（存储方式：{layout}）。"
+  fitted_state: "共 {count:,} 个值，全部来自训练集，所属步骤为 {steps}。"
   sparse_memory: "留出集矩阵中非零元素占 {density:.1%}；稀疏存储需 {csr:,} 字节，稠密存储需 {dense:,} 字节。"
   parallel_timing: "串行跑完各折用时 {one[wall_seconds]:.2f} 秒，{most[workers]:.0f} 路并行用时 {most[wall_seconds]:.2f} 秒，两者得分一致。"
   one_worker: "跑完各折用时 {one[wall_seconds]:.2f} 秒。只能串行运行，因此无从比较。"
@@ -154,20 +161,21 @@ reading:
   verdict: "{sentence}"
   scorecard: "分数介于 {low:.0f} 与 {high:.0f} 之间，越高越安全：{points:g} 分对应好坏比 {odds:g} 比 1，每增加 {double:g} 分好坏比翻倍。影响最大的是 {feature}，最多相差 {spread:.0f} 分。"
   score_bands: "在留出集上，风险最高一段的正例比例为 {riskiest:.1%}，最低一段为 {safest:.1%}；各段相对于训练集的 PSI 为 {psi:.3f}。"
-  federated_iv: "{total} 个特征中有 {useful} 个的 IV 不低于 0.02。最强的是 {feature}，为 {iv:.3f}。"
-  federated_bins: "双方共有的 {rows:,} 行落入 {features} 个特征的 {bins:,} 个箱中；解密得到的只有各箱的计数。"
+  federated_iv: "对方的 {total} 个特征中，有 {useful} 个的 IV 同时高于 0.02 和噪声水平。最强的是 {feature}，为 {iv:.3f}，而打乱标签后可达 {noise_iv:.3f}。"
+  federated_bins: "双方共有的 {rows:,} 行落入对方 {features} 个特征的 {bins:,} 个箱中；解密得到的只有各箱的计数。"
   federated_pearson: "双方之间最相关的一对是 {feature} 与 {other}，相关系数为 {r:.2f}。"
 caution:
   market_cap: 市值变化不是收益率：它混合了价格与股本的变化，也不含分红。
   top_quantile: 位居前列既不代表统计显著，也不是一种策略。它只是同一日期内的排名，即使全部下跌也有人居前，而且不计交易成本。
   weak: PR-AUC 接近正例比例，说明信号很弱，而不是参数网格不够大。
-  grid_search: 最优的折内得分不是最终得分：它正是因为高才被选中，而留出集没有参与任何选择。
+  grid_search: 最优的验证折得分不是最终得分：它正是因为高才被选中，而留出集没有参与任何选择。
   accuracy: 正例稀少时准确率会误导人，因为全部判为负例也能得高分，所以这里不列出它。
   winsor: 缩尾只是限制极端值的影响，并不能修复错误的数据。
   negative_pe: 负的市盈率代表真实的亏损，不是脏数据。
   log: 取对数不能代替缩尾：它只缩短尾部，并不设定界限。
   minmax: 归一化的范围取自训练集，之后的值可能超出 [0, 1]。
   pca_variance: 主成分解释的是方差而不是标签，也不说明任何因果。
+  federated_iv: 这里无法得知对方的值是何时记录的；若晚于结果发生，其 IV 会偏高。复现本节需要重新进行一次交换。
   woe_bins: 分箱会损失信息，切点附近的值会从一个 WOE 跳到另一个。
   groupkfold_audit: GroupKFold 隔离的是主体，不是时间。
   pipeline_audit: 流水线只保护它内部的步骤，事先算好的特征仍可能泄漏。
@@ -187,8 +195,8 @@ empty:
   groupkfold_audit: 每个主体在训练集中都只有一行，GroupKFold 没有需要隔离的内容。
   feature_correlation: 只有一个特征。
   walk_forward: 没有哪个日期拥有每类 50 行可供拟合的样本。
-  scorecard: 所选模型不是基于 WOE 的逻辑回归，因此没有评分卡。
-  federated_pearson: 没有计算相关系数。
+  scorecard: 没有评分卡：搜索选中的不是基于 WOE 的逻辑回归，或者没有特征通过筛选。
+  federated_pearson: "没有计算相关系数：这需要双方都设置 pearson: true，且都有数值特征。"
 reason:
   passed: IV 高于 min_iv 和噪声水平
   keep: 列于 screening.keep
@@ -262,4 +270,4 @@ column:
    item: 项目, value: 值, step: 步骤, parameter: 参数, layout: 存储方式, bytes: 字节数, density: 非零占比, workers: 并行数,
    metric: 指标, date: 日期, base_rate: 正例比例, verdict: 结论, low: 区间下限, high: 区间上限, blocks: 时间块数,
    party: 持有方, ordered: 有序, merged_bin: 合并后的箱, merged_woe: 合并后 WOE, merged_bins: 合并后箱数, merged_iv: 合并后 IV,
-   points: 分值, band: 分数段, mean_probability: 平均预测概率, lift: 提升度}
+   class_weight: 类别权重, points: 分值, band: 分数段, mean_probability: 平均预测概率, lift: 提升度}
