@@ -86,6 +86,14 @@ def test_a_loan_book_gets_an_outcome(drafted, loans):
     assert {"entity", "date", "column", "positive", "horizon_months", "holdout_start"} <= confirmed
 
 
+@pytest.mark.parametrize("name", ["last_pymnt_d", "DefaultDate", "违约日期"])
+def test_a_final_status_is_dated_by_the_books_own_column(drafted, loans, name):
+    assert "# event_date: COLUMN" in drafted(loans)[1]
+    study, _ = drafted(loans.assign(**{name: loans["issue_d"], "issue_year": loans["issue_d"].str[-4:]}))
+    assert (study.panel.date, study.label.event_date) == ("issue_d", name)
+    assert study.features.names == ["amount", "grade"]
+
+
 def test_any_name_survives_the_yaml(drafted, loans):
     names = ["null", "no", "a: b", "#1", "[x]", 'it\'s "so"', "ROE\n[单位]%", "010", "a\\b", "*"]
     study, _ = drafted(

@@ -14,10 +14,10 @@ CONFIG = Path(__file__).parents[1] / "config"
 INTRODUCTION = """\
 # Settings
 
-A study needs one file, `config/config.yaml`, whose paths are relative to the study's folder. An unknown key or
-a bad value is refused before any job starts, and so is a setting that could have no effect. Values count as
-typed: `002415` and `NO` need no quotes. `--configfile` and `--config` overlay the file: mappings merge, and
-lists are replaced.
+A study needs one file, `config/config.yaml`, whose paths are relative to the study's folder. An unknown key
+or a bad value is refused before any job starts, and so is a setting that could have no effect. Values count
+as typed: `002415` and `NO` need no quotes. `--configfile` and `--config` overlay the file: mappings merge,
+and lists are replaced.
 
 The default `model.grid` is `{C: [0.1, 1.0], class_weight: [none, balanced]}`, or
 `{learning_rate: [0.03, 0.1], max_depth: [2, 4]}` for boosting, less any key that the config sets itself.

@@ -47,6 +47,7 @@ def _drafted(source: Source, path_in_config: str) -> str:
     is_panel = bool(entity and dates and sample[entity].duplicated().any())
     outcome = roles.outcome_column(sample, keys, by_name_only=is_panel)
     price = roles.price_column(sample, keys) if is_panel and not outcome else None
+    event = roles.event_column(sample) if dates and not price else None
 
     panel = [f"path: {_quoted(path_in_config)}"]
     if source.key:
@@ -61,11 +62,13 @@ def _drafted(source: Source, path_in_config: str) -> str:
         label = _top_quantile(price, horizon)
     else:
         horizon, holdout = _outcome_timing(dates) if dates else (0, 0)
-        label = list(_outcome(source, outcome, horizon))
+        label = [*_outcome(source, outcome), *(_window(horizon, event) if horizon else [])]
     entities = sample[entity].nunique() if entity else len(sample)
     sections = {
         "panel": panel,
-        "features": list(_features(sample.drop(columns=[*keys, *filter(None, [outcome, price])]), entities)),
+        "features": list(
+            _features(sample.drop(columns=[*keys, *filter(None, [outcome, price, event])]), entities)
+        ),
         "label": label,
         "split": [_split(holdout)],
     }
@@ -136,7 +139,7 @@ def _top_quantile(column: str, horizon: int) -> list[str]:
     ]
 
 
-def _outcome(source: Source, column: str | None, horizon: int) -> Iterator[str]:
+def _outcome(source: Source, column: str | None) -> Iterator[str]:
     yield "kind: outcome"
     if column:
         positive, negative = roles.outcome_values(read_table(source, {column: "text"})[column])
@@ -146,9 +149,16 @@ def _outcome(source: Source, column: str | None, horizon: int) -> Iterator[str]:
             yield f"negative: [{', '.join(map(_quoted, negative))}]  # CONFIRM: other values get no label"
     else:
         yield "column: NAME_THE_OUTCOME  # CONFIRM: no column looks like an outcome, so name one"
-    if horizon:
-        yield f"horizon_months: {horizon}  # CONFIRM: an outcome is known this long after the row's date."
-        yield "# Too short a horizon lets the model learn from outcomes that were not known yet."
+
+
+def _window(horizon: int, event: str | None) -> Iterator[str]:
+    yield f"horizon_months: {horizon}  # CONFIRM: an outcome is known this long after the row's date"
+    if event:
+        yield f"event_date: {_name(event)}  # CONFIRM: a row is 1 only if this falls within the horizon"
+    else:
+        yield "# event_date: COLUMN  # when the outcome came. Without it, the horizon must cover a loan's"
+        yield "# whole life, or the model learns from outcomes that were not known yet."
+    yield "# observed_until: YYYY-MM-DD  # when the file was extracted; later windows get no label"
 
 
 def _split(holdout: int) -> str:

@@ -13,7 +13,9 @@ from knowable import Binner
 from knowable.binning.scorecard import Scorecard
 from knowable.binning.sql import bins_query, literal
 from knowable.errors import StudyError, StudyWarning
+from knowable.reading.table import read_table
 from knowable.settings import analysis
+from knowable.settings.data import Source
 
 NUMBER, WORD = 'debt "net"; --', "owner's 行业"
 WORDS = ["O'Neil", 'say "hi"', "'); DROP TABLE features; --", "银行", "a\\b\nc", "", "missing", "-9"]
@@ -90,6 +92,35 @@ def test_sqlite_reads_each_number_as_the_same_float():
 
 def test_the_scorecards_query_gives_pythons_scores(card, later):
     np.testing.assert_allclose(in_sqlite(card.to_sql(), later)["score"], card.score(later), rtol=1e-14)
+
+
+def test_a_studys_query_reads_the_exported_table_as_the_study_did(tmp_path):
+    rng = np.random.default_rng(0)
+    choices = {
+        "term": [" 36 months", "60 months ", "n/a", "--", None],
+        "code": [1, 2, np.nan],
+        "flag": [True, False],
+    }
+    exported = pd.DataFrame(
+        {
+            name: pd.Series(values).sample(900, replace=True, random_state=rng).array
+            for name, values in choices.items()
+        }
+    )
+    exported.to_parquet(tmp_path / "book.parquet")
+    X = read_table(Source(path=str(tmp_path / "book.parquet")), dict.fromkeys(choices, "text"))
+    binner = Binner(method="equal_frequency").fit(X, rng.random(900) < 0.3)
+    found = in_sqlite(bins_query(binner, tidy=True), exported)
+    for feature in choices:
+        assert found[f"{feature}_bin"].tolist() == X[feature].fillna("missing").tolist()
+
+
+def test_a_bin_of_a_few_rows_is_warned_of():
+    X = pd.DataFrame({"age": [np.nan] * 3 + [20] * 40 + [50] * 40})
+    binner = Binner().fit(X, [1] * 3 + [0, 1] * 20 + [0, 0, 0, 1] * 10)
+    with pytest.warns(StudyWarning, match="under 20 training rows, and may be far off: 'age: missing'\\."):
+        card = Scorecard.from_logistic(binner, {"age": 1.0}, 0.0, SCALE)
+    assert card.table()["rows"].tolist() == [40, 40, 3, 0]
 
 
 def test_a_query_on_a_table_that_lacks_a_feature_fails(card, later):

@@ -130,6 +130,26 @@ def test_the_reply_names_the_features_above_min_iv(after):
     assert dict(zip(legend.feature, legend.sent_as, strict=True)) == SENT_AS
 
 
+def test_the_noise_floor_is_that_of_shuffled_labels_and_bounds_the_reply(after):
+    pair = after(6)
+    joined, rng = pair.joined, np.random.default_rng(0)
+    labels = (pd.Series(rng.permutation(joined["label"])) for _ in range(400))
+    shuffled = [plain(joined["province"], label).iv.sum() for label in labels]
+    ivs = tables(pair)[1]
+    assert np.mean(shuffled <= ivs.noise_iv["feature_3"]) == pytest.approx(0.95, abs=0.03)
+
+    pair.bank.set(reply="selected")
+    pair.bank.config = pair.bank.config | {"screening": {"min_iv": 0}}
+    pair.bank.run()
+    assert ivs.iv.min() > 0 and "selected 'bureau_score'." in pair.deliver(6)
+
+
+def test_what_is_no_message_is_named(after):
+    pair = after(1)
+    pair.bank.receive(b"PK", "message.zip")
+    assert "as no message: 'message.zip'" in pair.bank.run()
+
+
 def bins_of(values, least, special=(), bins=4):
     own = Federated(role="features", bins=bins, min_bin_rows=least)
     return binned(pd.Series(values), "x", own, list(special))

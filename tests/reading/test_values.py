@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from knowable.errors import StudyError
-from knowable.reading.text import as_text
+from knowable.text import as_text
 
 JANUARY_31 = pd.Timestamp(2024, 1, 31)
 

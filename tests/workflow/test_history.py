@@ -1,3 +1,4 @@
+import hashlib
 import json
 import shutil
 
@@ -109,3 +110,15 @@ def test_a_changed_input_is_a_cause_and_its_rows_are_counted(study):
     found = json.loads(study.knowable("diff", "--json", status=1))
     assert [change["path"] for change in found["inputs"]] == ["data/panel.parquet"]
     assert found["artifacts"]["data/panel.parquet"] == {"added": 0, "removed": 1, "changed": {"pe": 2}}
+    assert not found["tables"]  # they are stale, and were not made again
+
+    # The stale results are still the first run's, and going back must not cost a recompute.
+    study.knowable("prune", "--keep", "1")
+    kept = {path.name for path in (study / ".knowable/cache/objects").iterdir()}
+    assert hashlib.sha256((study / "results/tables/holdout.csv").read_bytes()).hexdigest() in kept
+
+
+def test_a_table_that_a_spreadsheet_saved_again_is_named(study, finished):
+    table = study / "results/tables/woe_bins.csv"
+    table.write_bytes(table.read_text(encoding="utf-8-sig").encode("gbk"))
+    assert "woe_bins.csv is damaged" in study.knowable("diff", finished.path, "results", status=2)

@@ -25,6 +25,8 @@ def test_the_default_is_the_last_cross_section_which_has_no_label(finished, tmp_
 
 def test_a_new_file_reproduces_the_holdout_and_has_scores(credit, tmp_path):
     loans = pd.read_csv(credit / "results/simulated/loans.csv").drop(columns=["status", "default_date"])
+    assert not credit.table("feature_screening").set_index("feature").loc["housing", "selected"]
+    loans = loans.drop(columns="housing")  # screened out, so the model does without it
     loans.loc[loans.index[-3:], "purpose"] = "yacht"
     loans.to_csv(tmp_path / "new.csv", index=False, sep=";")
     scores, said = predicted(credit, tmp_path, "--input", tmp_path / "new.csv")
@@ -62,6 +64,31 @@ def test_a_new_cross_section_takes_its_past_from_the_panel(tmp_path):
         assert scores["entity"].tolist() == expected["entity"].tolist()
         np.testing.assert_allclose(scores["probability"], expected["probability"], rtol=1e-12)
 
+    # A few companies are still ranked among all the panel's.
+    few = pd.read_csv(tmp_path / "new.csv", dtype=str).loc[
+        lambda rows: rows["code"].isin(expected["entity"][:10])
+    ]
+    few.to_csv(tmp_path / "new.csv", index=False)
+    scores, _ = predicted(study, tmp_path, "--input", tmp_path / "new.csv")
+    np.testing.assert_allclose(scores["probability"], expected["probability"][:10], rtol=1e-12)
+
+
+def test_a_search_over_every_kind_of_step_ends_with_a_model_that_reproduces_its_holdout(study, tmp_path):
+    grid = {
+        "estimator": ["logistic", "boosting"],
+        "encoding": ["target", "woe"],
+        "reduce": ["pca", "ica", "lda"],
+    }
+    model = {"scale": "minmax", "resample": "smote", "class_weight": "none", "components": 1, "grid": grid}
+    study.config = STOCKS | {"model": model, "panel": STOCKS["panel"] | {"frequency": "quarter"}}
+    study.run("results/tables/holdout.csv")
+    searched = study.table("grid_search")
+    assert len(searched) == 12 and searched["roc_auc"].between(0.4, 0.9).all()
+    assert searched.query("reduce == 'lda'")["roc_auc"].min() > 0.55  # the reduction that sees the label
+    expected = holdout_of(study).loc[lambda rows: rows["date"] == "2024-06-30"]
+    scores, _ = predicted(study, tmp_path, "--date", "2024-06-30")
+    np.testing.assert_allclose(scores["probability"], expected["probability"], rtol=1e-12)
+
 
 @pytest.mark.parametrize(
     ("arguments", "named"),
@@ -69,6 +96,8 @@ def test_a_new_cross_section_takes_its_past_from_the_panel(tmp_path):
         (["--date", "2023-12-31", "--output", "x.csv"], "decision date, 2024-03-31"),
         (["--date", "2024-06-28", "--output", "x.csv"], "nearest date is 2024-06-30"),
         (["--output", "data/companies.csv"], "holds your data"),
+        (["--output", "results/tables/holdout.csv"], "or a result"),
+        (["--output", "x.txt"], "'.xlsx'"),
     ],
 )
 def test_refusals(study, arguments, named):

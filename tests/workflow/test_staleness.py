@@ -33,6 +33,7 @@ def test_a_copy_a_touch_and_a_comment_recompute_nothing(study):
     with (study / "config/config.yaml").open("a") as config:
         config.write("# a thought\n")
     assert IDLE in study.run("-n")
+    assert IDLE in study.knowable("run", "-n")
     assert IDLE in study.run()
     assert study.stages("current") == set(study.manifest["stages"])
 
@@ -63,6 +64,12 @@ def test_a_value_outside_the_universe_refits_nothing(study):
     study.run()
     assert study.stages("computed") == {"read", "panel", "labels", "horizon_audit", "data_audit", "replay"}
     assert study.manifest["stages"]["read"]["reason"] == "changed inputs: data/panel.parquet"
+
+
+def test_more_memory_refits_nothing(study):
+    study.config = STOCKS | {"resources": {"memory_gb": 9}}
+    study.run()
+    assert study.stages("computed") == {"resource_plan", "parallel_timing", "workbook", "report"}
 
 
 def test_an_input_replaced_by_an_older_file_is_noticed(study):
@@ -128,17 +135,32 @@ def test_code_counts_but_its_comments_do_not_and_so_do_library_versions(study, t
     assert study.manifest["libraries"]["python"] == sys.version.split()[0]
 
 
-def test_a_python_feature_is_tracked_with_the_modules_beside_it(study):
-    (study / "features.py").write_text(
-        "from scales import FACTOR\ndef mine(panel):\n    return panel['pe'] * FACTOR\n"
-    )
-    (study / "scales.py").write_text("FACTOR = 2\n")
+def with_python_feature(study, files):
+    for name, code in files.items():
+        (study / name).parent.mkdir(exist_ok=True)
+        (study / name).write_text(code)
     derived = [{"name": "mine", "op": "python", "function": "features.py:mine"}]
     study.config = STOCKS | {"features": {"derived": derived, "numeric": ["mine"]}}
+
+
+def test_a_python_feature_is_tracked_with_the_modules_beside_it(study):
+    files = {
+        "features.py": "from tools import FACTOR\ndef mine(panel):\n    return panel['pe'] * FACTOR\n",
+        "tools/__init__.py": "import dateutil\nfrom .scales import FACTOR\n",
+        "tools/scales.py": "FACTOR = 2\n",
+    }
+    with_python_feature(study, files)
     study.run(WINSOR)
+    assert study.manifest["libraries"]["python-dateutil"] == version("python-dateutil")
     doubled = study.table("winsor_audit")["upper"].item()
-    (study / "scales.py").write_text("FACTOR = 2  # twice\n")
+    (study / "tools/scales.py").write_text("FACTOR = 2  # twice\n")
     assert IDLE in study.run("-n", WINSOR)
-    (study / "scales.py").write_text("FACTOR = 4\n")
+    (study / "tools/scales.py").write_text("FACTOR = 4\n")
     study.run(WINSOR)
     assert study.table("winsor_audit")["upper"].item() == 2 * doubled
+
+
+def test_code_that_is_edited_while_it_runs_is_not_recorded_as_the_old_code(study):
+    edit = "open('features.py', 'a').write('MORE = 1\\n')"
+    with_python_feature(study, {"features.py": f"def mine(panel):\n    {edit}\n    return panel['pe']\n"})
+    assert "features.py changed during the run" in study.run(WINSOR, status=2)

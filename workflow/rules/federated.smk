@@ -67,6 +67,7 @@ if HAS_COUNTS and study.federated.pearson:
 
 
 FEDERATED_TABLES = tables(["federated_iv", "federated_bins", "federated_pearson"])
+SUMMARIES = ["results/report.html", "results/tables.xlsx"]
 
 
 if study.federated:
@@ -75,7 +76,7 @@ if study.federated:
     rule federated:
         input:
             rows=TAKING_PART,
-            results=[*FEDERATED_TABLES, "results/report.html"] if FEDERATED_TABLES else [],
+            results=[*FEDERATED_TABLES, *SUMMARIES] if FEDERATED_TABLES else [],
         log:
             "logs/federated.log",
         localrule: True

@@ -13,4 +13,4 @@ def main(job: Job) -> None:
     )
     write_table(woe_bins(binner), job.output.table)
     write_text(binner.to_json(), job.output.bins)
-    write_text(bins_query(binner), job.output.sql)
+    write_text(bins_query(binner, tidy=True), job.output.sql)

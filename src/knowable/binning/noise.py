@@ -53,6 +53,13 @@ def noise_iv(
     return float(np.quantile(counts.at(bounds).iv() + extra_iv, QUANTILE))
 
 
+def fixed_noise_iv(rows: np.ndarray, positives: np.ndarray) -> float:
+    """For bins that were cut without the labels. Draws cost so little here that the seed hardly matters."""
+    drawn = np.random.default_rng(0).multivariate_hypergeometric(rows, positives.sum(), 100 * DRAWS)
+    totals = (rows.sum() - positives.sum(), positives.sum())
+    return float(np.quantile(woe_and_iv(rows - drawn, drawn, totals)[1].sum(axis=1), QUANTILE))
+
+
 def shuffled_positives(
     cells: np.ndarray, size: int, is_positive: np.ndarray, months: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:

@@ -14,8 +14,11 @@ from knowable.binning.binner import Binner
 from knowable.binning.bins import UNSEEN, Bins
 from knowable.binning.documents import bins_entry, bins_from, read_document, write_document
 from knowable.binning.inputs import as_frame, columns_of
-from knowable.errors import StudyError, StudyWarning, suggestion
+from knowable.errors import StudyError, StudyWarning, listing, suggestion
 from knowable.settings import analysis
+
+COLUMNS = ["feature", "bin", "points", "rows"]
+FEW_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -26,10 +29,10 @@ class Scorecard:
     >>> binner = Binner().fit(X, [0, 0, 0, 1] * 10 + [0, 1, 1, 1] * 10)
     >>> scale = analysis.Scorecard(points=600, odds=3, double=20)
     >>> Scorecard.from_logistic(binner, {"home": 1.0}, 0.0, scale).table().round(1)
-      feature     bin  points
-    0    home     own   600.0
-    1    home    rent   536.6
-    2    home  unseen   568.3
+      feature     bin  points  rows
+    0    home     own   600.0    40
+    1    home    rent   536.6    40
+    2    home  unseen   568.3     0
     """
 
     bins: dict[str, Bins]
@@ -61,20 +64,33 @@ class Scorecard:
                     stacklevel=2,
                 )
             points[feature] = (base - factor * coefficient * woe).tolist()
-        return cls({feature: binner.bins_[feature] for feature in points}, points, scale)
+        card = cls({feature: binner.bins_[feature] for feature in points}, points, scale)
+        card._warn_of_small_bins()
+        return card
+
+    def _warn_of_small_bins(self) -> None:
+        """Missing values and special codes get a bin, however few they are."""
+        small = self.table().query(f"0 < rows < {FEW_ROWS}")
+        if len(small):
+            warnings.warn(
+                f"The points of these bins rest on under {FEW_ROWS} training rows, and may be far off: "
+                f"{listing(small['feature'] + ': ' + small['bin'])}. Check them before you deploy.",
+                StudyWarning,
+                stacklevel=3,
+            )
 
     def table(self) -> pd.DataFrame:
         """Each feature ends with `unseen`, for any value that has no other bin."""
         by_label = {
-            feature: dict(zip(bins.labels, self.points[feature], strict=True))
+            feature: dict(zip(bins.labels, zip(self.points[feature], bins.rows, strict=True), strict=True))
             for feature, bins in self.bins.items()
         }
         records = [
-            (feature, label, points[label])
-            for feature, points in by_label.items()
-            for label in sorted(points, key=lambda label: label == UNSEEN)
+            (feature, label, *cells[label])
+            for feature, cells in by_label.items()
+            for label in sorted(cells, key=lambda label: label == UNSEEN)
         ]
-        return pd.DataFrame(records, columns=["feature", "bin", "points"])
+        return pd.DataFrame(records, columns=COLUMNS)
 
     def score(self, X: pd.DataFrame) -> np.ndarray:
         total = np.zeros(len(X))
@@ -82,10 +98,11 @@ class Scorecard:
             total += np.take(self.points[feature], self.bins[feature].locate(column))
         return total
 
-    def to_sql(self) -> str:
-        """Selects `score` from the table `features`."""
+    def to_sql(self, tidy: bool = False) -> str:
+        """Selects `score` from the table `features`. With `tidy`, it reads categories as a study does."""
         terms = [
-            sql.case(sql.table_column(name), bins, self.points[name]) for name, bins in self.bins.items()
+            sql.case(sql.table_column(name), bins, self.points[name], tidy)
+            for name, bins in self.bins.items()
         ]
         return sql.select("\n+ ".join(terms) + " AS score")
 

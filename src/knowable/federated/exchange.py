@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from knowable.errors import StudyError
+from knowable.errors import StudyError, listing
 from knowable.federated.contents import Content, Selection, Sums
 from knowable.federated.feature_holder import FeatureHolder
-from knowable.federated.folders import AFRESH, INBOX, OUTBOX, message_file
+from knowable.federated.folders import AFRESH, INBOX, OUTBOX, message_file, others_in
 from knowable.federated.inbox import Arrival, next_arrival, refusing
 from knowable.federated.label_holder import LabelHolder
 from knowable.federated.ledger import Ledger, publish
@@ -84,6 +84,10 @@ class Exchange:
             lines.append(
                 f"The {other}'s fingerprint: {state['peer']}. Confirm it by another channel, and set "
                 "federated.peer to it."
+            )
+        if others := others_in(self.ledger.folder / INBOX):
+            lines.append(
+                f"Passed over in {INBOX}/, as no message: {listing(others)}. Unpack any that holds one."
             )
         idle = IDLE[settings.role]
         if getattr(settings, idle) != type(settings).model_fields[idle].default:

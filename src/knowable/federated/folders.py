@@ -21,8 +21,14 @@ def message_file(exchange: str, step: int) -> str:
 
 def messages_in(folder: Path) -> list[Path]:
     """The files that claim to be messages, by their name or their first bytes."""
-    files = [path for path in sorted(folder.glob("*")) if path.is_file() and not path.name.startswith(".")]
+    files = (path for path in _visible(folder) if path.is_file())
     return [path for path in files if path.suffix == SUFFIX or _begins(path, MAGIC)]
+
+
+def others_in(folder: Path) -> list[str]:
+    """Such as an archive, or a folder, that a message came in."""
+    messages = messages_in(folder)
+    return [path.name for path in _visible(folder) if path not in messages]
 
 
 def expects_counts(folder: Path = Path()) -> bool:
@@ -30,6 +36,10 @@ def expects_counts(folder: Path = Path()) -> bool:
     ledger = read_record(folder / EXCHANGE / "ledger.json") or {}
     is_handled = len(ledger.get("value", {}).get("digests", [])) >= 5
     return is_handled or any(_begins(path, MAGIC + b"5,") for path in messages_in(folder / INBOX))
+
+
+def _visible(folder: Path) -> list[Path]:
+    return [path for path in sorted(folder.glob("*")) if not path.name.startswith(".")]
 
 
 def _begins(path: Path, opening: bytes) -> bool:

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from knowable.binning.noise import fixed_noise_iv
 from knowable.binning.woe import woe_and_iv
 from knowable.errors import StudyError
 from knowable.federated import modulus
@@ -52,8 +53,7 @@ class LabelHolder(Party):
             return None
         offered = [feature for feature in self._decrypted.features if feature.party == "peer"]
         least = self.study.screening.min_iv
-        passing = [f.layout.name for f in offered if woe_and_iv(f.negatives, f.positives)[1].sum() > least]
-        return Selection(features=passing)
+        return Selection(features=[feature.layout.name for feature in offered if _passes(feature, least)])
 
     def conclude(self) -> list[str]:
         if not self.ledger.step:
@@ -180,3 +180,9 @@ class LabelHolder(Party):
 
 def _least_shared(offer: Offer) -> int:
     return max(LEAST_SHARED, offer.least_shared)
+
+
+def _passes(feature: Counted, min_iv: float) -> bool:
+    negatives, positives = np.array(feature.negatives), np.array(feature.positives)
+    least = max(min_iv, fixed_noise_iv(negatives + positives, positives))
+    return bool(woe_and_iv(negatives, positives)[1].sum() > least)

@@ -6,6 +6,7 @@ import pandas as pd
 from knowable.binning.counts import Counts as Cells
 from knowable.binning.cutting import search
 from knowable.binning.fitting import category_bounds
+from knowable.binning.noise import fixed_noise_iv
 from knowable.binning.woe import grade, woe_and_iv
 from knowable.federated.counts import Counted, Counts
 from knowable.settings.analysis import Binning
@@ -42,8 +43,9 @@ def federated_iv(bins: pd.DataFrame) -> pd.DataFrame:
     for (feature, party), own in bins.groupby(["feature", "party"], sort=False):
         iv, merged = own["iv"].sum(), own.groupby("merged_bin")[["rows", "positives"]].sum()
         merged_iv = woe_and_iv(merged["rows"] - merged["positives"], merged["positives"])[1].sum()
-        records.append((feature, iv, grade(iv), party, len(own), len(merged), merged_iv))
-    columns = ["feature", "iv", "grade", "party", "bins", "merged_bins", "merged_iv"]
+        noise_iv = fixed_noise_iv(own["rows"].to_numpy(), own["positives"].to_numpy())
+        records.append((feature, iv, grade(iv), noise_iv, party, len(own), len(merged), merged_iv))
+    columns = ["feature", "iv", "grade", "noise_iv", "party", "bins", "merged_bins", "merged_iv"]
     table = pd.DataFrame(records, columns=columns)
     return table.sort_values("iv", ascending=False, kind="stable", ignore_index=True)
 

@@ -14,8 +14,11 @@ from PIL import Image
 
 BLUE, ORANGE, GREEN, GREY, PALE, INK = "#2563a8", "#d9730d", "#2e8b6a", "#8a94a0", "#d5dde6", "#1f2933"
 
-# The font comes with the package, so that Chinese renders on a machine that has none installed.
+# The font comes with the package, so that Chinese renders on a machine that has none installed. It is
+# put before the machine's own, which may hold another version, so that figures are the same everywhere.
+installed, fontManager.ttflist = fontManager.ttflist, []
 fontManager.addfont(str(FONT_PATH))
+fontManager.ttflist += installed
 mpl.rcdefaults()
 mpl.rcParams.update(
     {

@@ -11,10 +11,10 @@ from knowable.panel.keys import IN_UNIVERSE, entity_column
 from knowable.panel.sources import Sources
 from knowable.panel.universe import marked
 from knowable.reading.limits import MAX_CATEGORIES
-from knowable.reading.text import as_text
 from knowable.settings.data import Panel
 from knowable.settings.features import Features
 from knowable.settings.study import Study
+from knowable.text import as_text
 
 
 def build_panel(

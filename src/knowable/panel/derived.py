@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 from knowable.errors import StudyError
 from knowable.panel.keys import IN_UNIVERSE, entity_months
 from knowable.panel.user_code import user_feature
-from knowable.reading.text import as_text
 from knowable.settings.data import Panel
 from knowable.settings.features import CROSS_SECTION_OPS, PAST_OPS, Derived
+from knowable.text import as_text
 
 DAYS = 32  # room for a month's days inside one step of a month key
 

@@ -5,8 +5,8 @@ import pandas as pd
 from knowable.errors import StudyError, listing
 from knowable.panel.keys import is_in
 from knowable.panel.notices import warn
-from knowable.reading.text import spelling
 from knowable.settings.data import Join, Panel, Source
+from knowable.text import spelling
 
 Twins = list[tuple[str, str]]
 

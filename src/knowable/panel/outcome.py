@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from knowable.errors import StudyError, suggestion
+from knowable.errors import StudyError, listing, suggestion
 from knowable.panel.keys import IN_UNIVERSE
 from knowable.panel.notices import warn
 from knowable.panel.values import absent_values, commonest, folded_value, is_among
-from knowable.reading.text import MISSING_VALUE
 from knowable.settings.data import Panel
 from knowable.settings.features import Label
+from knowable.text import MISSING_VALUE
 
 
 def outcome_labels(frame: pd.DataFrame, panel: Panel, label: Label) -> pd.DataFrame:
@@ -71,10 +71,11 @@ def check_outcomes(frame: pd.DataFrame, labels: pd.DataFrame, panel: Panel, labe
         if undated.any():
             warn(f"{undated.sum():,} row(s) have no label, as their {label.known_from!r} is empty.")
     if panel.date and not label.observed_until:
-        last = frame[list(filter(None, (panel.date, label.event_date, label.known_from)))].max().max()
+        dates = list(filter(None, (panel.date, label.event_date, label.known_from)))
+        last = frame[dates].max().max()
         if unripe := (labels["target_date"] > last).sum():
             warn(
                 f"{unripe:,} row(s) have an outcome window that ends after {last:%Y-%m-%d}, the last date in "
-                "the data, and may be counted negative too soon. Set label.observed_until to the date of "
-                "the extract."
+                f"{listing(dates)}, and may be counted negative too soon. Set label.observed_until to the "
+                "date of the extract."
             )

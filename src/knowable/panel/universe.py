@@ -9,8 +9,8 @@ from knowable.errors import StudyError, listing, suggestion
 from knowable.panel.keys import IN_UNIVERSE
 from knowable.panel.notices import warn
 from knowable.panel.values import absent_values, commonest, is_among
-from knowable.reading.text import spelling
 from knowable.settings.data import Filter, Panel, Universe
+from knowable.text import spelling
 
 
 def marked(frame: pd.DataFrame, panel: Panel, universe: Universe) -> pd.DataFrame:

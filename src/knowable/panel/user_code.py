@@ -13,9 +13,9 @@ import pandas as pd
 
 from knowable.errors import StudyError, suggestion
 from knowable.panel.keys import IN_UNIVERSE, IS_OPEN, ROW_NUMBER
-from knowable.reading.text import as_text
 from knowable.settings.data import Panel
 from knowable.settings.features import Derived
+from knowable.text import as_text
 
 NUMBERS = ("boolean", "integer", "floating", "mixed-integer-float", "decimal", "empty")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from knowable.reading.text import as_text, spelling
+from knowable.text import as_text, spelling
 
 SYNONYMS = {"true": "1", "false": "0"}
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from knowable.reading.text import spelling
+from knowable.text import spelling
 
 # A column of a sheet may mix numbers with text. The numbers stay apart, as no decimal mark applies to them.
 MIXED = pa.struct({"text": pa.string(), "number": pa.float64()})

@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knowable.reading.cells import Distinct, is_dated, is_text
-from knowable.reading.text import HALF_WIDTH, MISSING_VALUE, spelling
 from knowable.settings.data import Source
+from knowable.text import HALF_WIDTH, MISSING_VALUE, spelling
 
 MONTH_NAMES = "january february march april may june july august september october november december"
 MONTHS = {name[:size]: n for n, name in enumerate(MONTH_NAMES.split(), 1) for size in (3, 4, len(name))}

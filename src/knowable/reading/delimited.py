@@ -22,8 +22,8 @@ from knowable.errors import StudyError
 from knowable.reading.cells import Chunk, RawTable, Request
 from knowable.reading.layout import HEAD_ROWS, Layout, Row
 from knowable.reading.limits import MAX_LINE_CHARACTERS, MAX_TEXT_BYTES, refuse_past
-from knowable.reading.text import PADDING
 from knowable.settings.data import Source
+from knowable.text import PADDING
 
 # Among all code pages, a few Chinese words are often taken for Korean or Cyrillic.
 ENCODINGS = ["utf_8", "gb18030", "utf_16", "utf_16_le"]

@@ -11,8 +11,8 @@ import pyarrow as pa
 from knowable.reading.cells import Distinct, RawTable, Unreadable, is_dated, is_numeric
 from knowable.reading.dates import DateReader
 from knowable.reading.numbers import NumberReader
-from knowable.reading.text import MISSING_TEXT, MISSING_VALUE, spelling
 from knowable.settings.data import Source
+from knowable.text import MISSING_TEXT, MISSING_VALUE, spelling
 
 Kind = Literal["id", "text", "number", "date", "auto"]
 

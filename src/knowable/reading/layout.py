@@ -10,7 +10,7 @@ from itertools import zip_longest
 from knowable.errors import StudyError, StudyWarning
 from knowable.reading.dates import date_parts
 from knowable.reading.numbers import deciding_mark, possible_marks
-from knowable.reading.text import DASHES, MISSING_VALUE, PADDING
+from knowable.text import DASHES, MISSING_VALUE, PADDING
 
 HEAD_ROWS = 150
 TITLE_ROWS = 50

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knowable.reading.cells import MIXED, Distinct, RawTable, is_numeric, is_text
-from knowable.reading.text import HALF_WIDTH, MISSING_VALUE, unwrapped
 from knowable.settings.data import Source
+from knowable.text import HALF_WIDTH, MISSING_VALUE, unwrapped
 
 POWERS = {"%": -2, "‰": -3, "万": 4, "亿": 8, "万亿": 12, "": 0}
 WORDS = {"true": 1.0, "false": 0.0} | {

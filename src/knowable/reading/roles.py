@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from knowable.reading.numbers import possible_marks
-from knowable.reading.text import as_text
+from knowable.text import as_text
 
 MOST_CATEGORIES = 500
 MOST_OUTCOMES = 12
@@ -33,6 +33,9 @@ OTHER_DATE = _words(
     "list|listing|listdt|delist|ipo|birth|dob|last|next|earliest|maturity|due|default|settlement|closed?",
     "上市|退市|成立|出生|到期|结清|违约|最后",
 )
+DEFAULT_DATE = _words("default|defaulted|charge off|chargeoff|write off|writeoff", "违约|核销")
+LAST_PAYMENT = _words("last (pymnt|pay|payment|repayment)", "(最后|最近).*还款")
+PERIOD = _words("year|yr|quarter|month|vintage", "年份|年度|季度|月份")
 SIZE = _words("market cap|mktcap|total mv|market value|msmvttl", "总市值")
 PRICE = _words("cap|mv|close|clsprc|price|prc|nav", "市值|收盘|现价|净值")
 OUTCOME = _words(
@@ -62,6 +65,18 @@ def date_candidates(sample: pd.DataFrame) -> list[str]:
     """The likeliest first. A listing or a birth does not date the row."""
     names = [name for name in sample if sample[name].dtype.kind == "M" or says(DATE, name)]
     return sorted((name for name in names if not says(OTHER_DATE, name)), key=lambda n: not says(ROW_DATE, n))
+
+
+def event_column(sample: pd.DataFrame) -> str | None:
+    """The date that best tells when a bad loan went bad."""
+    dates = [
+        name
+        for name in sample
+        if sample[name].dtype.kind == "M" or (says(DATE, name) and sample[name].dtype == "str")
+    ]
+    return next(
+        (name for pattern in (DEFAULT_DATE, LAST_PAYMENT) for name in dates if says(pattern, name)), None
+    )
 
 
 def entity_column(sample: pd.DataFrame, date: str | None) -> str | None:
@@ -123,6 +138,8 @@ def reason_against(name: str, values: pd.Series, entities: int) -> str | None:
         return "constant"
     if values.dtype.kind == "M":
         return "a date"
+    if says(PERIOD, name) and says(ROW_DATE, name):
+        return "restates the row's date, so later rows lie outside what was learned"
     if says(HINDSIGHT, name):
         return "may be recorded after the outcome"
     if says(ID, name) and 2 * distinct > entities:

@@ -12,8 +12,8 @@ from knowable.reading.cells import Chunk, RawTable, Request, from_objects
 from knowable.reading.layout import HEAD_ROWS, Layout, Row
 from knowable.reading.limits import MAX_WORKBOOK_BYTES, refuse_past
 from knowable.reading.names import chosen_key
-from knowable.reading.text import PADDING, spelling
 from knowable.settings.data import Source
+from knowable.text import PADDING, spelling
 
 FOOT_ROWS = 50
 
