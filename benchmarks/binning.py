@@ -24,7 +24,7 @@ from knowable.binning.woe import woe_and_iv
 from knowable.settings.analysis import Method
 
 FEATURES, BINS, SHARE = 20, 8, 0.05
-CREDIT_SPLITS = 5
+CREDIT_SPLITS = REPEATS = 5
 # toad's ChiMerge starts from every distinct value, and its time grows with their square.
 TOAD_CHIMERGE_ROWS = 10_000
 
@@ -60,8 +60,9 @@ def timed(fit, *arguments):
     return time.process_time() - start, fitted
 
 
-def median_seconds(fit, *arguments):
-    return np.median([timed(fit, *arguments)[0] for _ in range(3)])
+def median_seconds(method, *datasets):
+    """On each dataset in turn, so that a change in the machine's speed falls on all alike."""
+    return np.median([[timed(ours, *data, method)[0] for data in datasets] for _ in range(REPEATS)], axis=0)
 
 
 def peak_mb(fit, *arguments):
@@ -116,23 +117,22 @@ def main(rows, credit):
     print("| measure | ours | peer | ratio | target | met |\n" + "| --- " * 6 + "|")
     X, y = simulated(rows, seed=0)
     size = f"{rows:,} × {FEATURES}"
-    seconds = {method: median_seconds(ours, X, y, method) for method in get_args(Method)}
+    quarter = simulated(rows // 4, seed=0)
+    seconds = {method: median_seconds(method, (X, y), quarter) for method in get_args(Method)}
     peer_seconds, process = timed(optbinning, X, y)
-    report(f"`optimal`, {size}, s; optbinning", seconds["optimal"], peer_seconds, at_most=0.05)
+    report(f"`optimal`, {size}, s; optbinning", seconds["optimal"][0], peer_seconds, at_most=0.05)
     report("`optimal`, peak MB allocated beyond the input", peak_mb(ours, X, y), None, at_most=150)
     ivs = held_out_ivs(ours(X, y), process, *simulated(rows, seed=1))
     report("held-out IV, simulated; optbinning", *ivs, at_least=0.99)
     for name, *data in credit_files(credit) if credit else ():
         report(f"held-out IV, {name}, {CREDIT_SPLITS} splits; optbinning", *credit_ivs(*data), at_least=0.99)
 
-    report(f"`tree`, {size}, s; toad", seconds["tree"], timed(toad, X, y, "dt")[0], at_most=1)
+    report(f"`tree`, {size}, s; toad", seconds["tree"][0], timed(toad, X, y, "dt")[0], at_most=1)
     few = simulated(min(rows, TOAD_CHIMERGE_ROWS), seed=0)
-    both = median_seconds(ours, *few, "chimerge"), timed(toad, *few, "chi")[0]
+    both = median_seconds("chimerge", few)[0], timed(toad, *few, "chi")[0]
     report(f"`chimerge`, {len(few[1]):,} × {FEATURES}, s; toad", *both, at_most=1)
 
-    quarter = simulated(rows // 4, seed=0)
-    for method, whole in seconds.items():
-        part = median_seconds(ours, *quarter, method)
+    for method, (whole, part) in seconds.items():
         report(f"`{method}`, {size}, s; itself on a quarter of the rows", whole, part, at_most=5)
 
 

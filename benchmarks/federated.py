@@ -21,6 +21,7 @@ from pathlib import Path
 import numpy as np
 
 FEATURES, BINS, BITS = 10, 10, 2048
+REPEATS = 5
 PHE_SAMPLE = 200  # rows, of two encryptions each
 
 
@@ -130,6 +131,12 @@ def with_heu(rows, packed):
     return seconds
 
 
+def with_heu_in(python, rows):
+    command = [python, __file__, "--as-heu", "--rows", str(rows)]
+    output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return json.loads(next(line for line in output.splitlines() if not line.startswith("[20")))
+
+
 def row(measure, own, peer="", ratio="", target="", met=None):
     print(
         f"| {measure} | {own} | {peer} | {ratio} | {target} | { {None: '', True: 'yes', False: 'no'}[met] } |"
@@ -154,14 +161,17 @@ def main():
         return
 
     runs = {alignment: ours(rows, alignment) for alignment in ("rsa", "ecdh")}
-    seconds = runs["rsa"][0]
+    # In turn, so that a change in the machine's speed falls on all alike.
+    turns = [
+        [ours(rows, "ecdh")[0], with_phe(rows), *(with_heu_in(given.heu, rows) if given.heu else [])]
+        for _ in range(REPEATS)
+    ]
+    seconds, phe_seconds, *heu_seconds = np.median(turns, axis=0)
     print(f"{rows:,} rows × {FEATURES} features × {BINS} bins, at {BITS:,} bits\n")
     print("| Measure | Ours | Peer | Ratio | Target | Met |\n| --- | --- | --- | --- | --- | --- |")
-    against(f"CPU s, phe (scaled up from {2 * PHE_SAMPLE} encryptions)", seconds, with_phe(rows), 30)
+    against(f"CPU s, phe (scaled up from {2 * PHE_SAMPLE} encryptions)", seconds, phe_seconds, 30)
     if given.heu:
-        command = [given.heu, __file__, "--as-heu", "--rows", str(rows)]
-        output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-        two, one = json.loads(next(line for line in output.splitlines() if not line.startswith("[20")))
+        two, one = heu_seconds
         against("CPU s, sf-heu ZPaillier, two ciphertexts a row", seconds, two, 1)
         against("CPU s, sf-heu ZPaillier, packed as ours", seconds, one, 1)
     else:

@@ -1,7 +1,9 @@
 """Turns Snakemake's rules into stages, and tells it which of them are stale."""
 
+import gc
 import signal
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -42,6 +44,7 @@ def refusing() -> Iterator[None]:
 
 class Conductor:
     def __init__(self, workflow: Any) -> None:
+        gc.freeze()  # the modules loaded so far stay to the end, so collections need not walk them
         self.workflow = workflow
         self.scripts = Path(str(workflow.basedir), "workflow", "scripts")
         if workflow.is_main_process:
@@ -184,6 +187,7 @@ class Conductor:
 
     def end(self, succeeded: bool = True) -> None:
         self.console.is_muted = True
+        _cancel_timers()
         if succeeded:
             with refusing():
                 say(
@@ -216,6 +220,13 @@ class Conductor:
     def _is_brief(self) -> bool:
         is_running = self.workflow.executor_plugin is not None and not self.workflow.dryrun
         return is_running and self.workflow.is_main_process and not self.workflow.output_settings.verbose
+
+
+def _cancel_timers() -> None:
+    """Snakemake's rate limiter leaves some running, and the process would wait a second for them."""
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()
 
 
 def _files(named: Any) -> Files:
