@@ -19,6 +19,10 @@ class Finding(StudyError):
 class StudyWarning(UserWarning):
     """Something the user should know. A stage's warnings are kept with its results and shown after a run."""
 
+    def __init__(self, message: str, notice: dict[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.notice = notice or {"kind": "other", "en": message, "zh": message}
+
 
 def listing(names: Iterable[object], limit: int = 12) -> str:
     """
@@ -35,7 +39,11 @@ def suggestion(name: object, choices: Iterable[object]) -> str:
     >>> suggestion("Fold", ["folds", "seed"])
     "Did you mean 'folds'?"
     """
+    choices = list(dict.fromkeys(choices))
+    meant = nearest(name, choices)
+    return f"Did you mean {meant!r}?" if meant else f"Choose from {listing(choices)}."
+
+
+def nearest(name: object, choices: Iterable[object]) -> str | None:
     folded = {str(choice).casefold(): str(choice) for choice in choices}
-    if nearest := get_close_matches(str(name).casefold(), folded, n=1):
-        return f"Did you mean {folded[nearest[0]]!r}?"
-    return f"Choose from {listing(folded.values())}."
+    return next((folded[match] for match in get_close_matches(str(name).casefold(), folded, n=1)), None)

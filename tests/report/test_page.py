@@ -25,6 +25,7 @@ def hostile(built):
     config = STOCKS | {
         "language": "zh",
         "features": features,
+        "universe": STOCKS["universe"] | {"drop": [{"column": "sector", "values": ["银行业"]}]},
         "binning": {"method": "equal_frequency"},
         "model": {"encoding": "woe"},
     }
@@ -131,6 +132,10 @@ def test_users_text_stays_text_in_the_page(opened, hostile):
     assert sorted(cells) == sorted(NAMES)
     assert FEATURE in page.inner_text("#table-winsor_audit") and "结论" in page.inner_text("header")
     assert page.locator("b, img[src=x]").count() == 0
+
+
+def test_a_warning_is_in_the_reports_language(opened, hostile):
+    assert "'sector' 列中没有 '银行业'。是否应为 '银行'？" in opened(hostile).inner_text("header")
 
 
 def test_chinese_renders_in_every_figure(hostile):

@@ -1,13 +1,16 @@
+from pathlib import Path
 from string import Formatter
 
 import pandas as pd
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.font_manager import FontProperties, findfont
 from matplotlib.text import Text
 from noto_cjk_sans_otc import FONT_PATH
 
+from knowable import notices
 from knowable.figures.bins import feature_bins
 from knowable.figures.canvas import save
 from knowable.report.page import LAYOUT
@@ -27,6 +30,14 @@ def placeholders(phrases):
 
 def test_both_languages_have_the_same_phrases_with_the_same_numbers():
     assert placeholders(CHINESE.phrases) == placeholders(ENGLISH.phrases)
+
+
+def test_every_warning_has_both_languages_with_the_same_values():
+    phrases = yaml.safe_load(Path(notices.__file__).with_suffix(".yaml").read_bytes())
+    english, chinese = (
+        {kind: texts[language] for kind, texts in phrases.items()} for language in ("en", "zh")
+    )
+    assert placeholders(chinese) == placeholders(english)
 
 
 def test_every_table_of_the_layout_has_a_title_and_a_reading():

@@ -1,11 +1,9 @@
-import warnings
-
 import pandas as pd
 import pyarrow
 
 from knowable.artifacts import read_rows, write_json, write_table
-from knowable.errors import StudyWarning
 from knowable.leaks.source_audit import near_label_checks, source_checks
+from knowable.notices import warn
 from knowable.panel.sources import SourceReader
 from knowable.runs.job import Job
 from knowable.wording.words import Wording
@@ -23,6 +21,6 @@ def main(job: Job) -> None:
     for message in table.loc[
         table["check"].isin(["near_label", "published_later"]) & (table["rows"] > 0), "message"
     ]:
-        warnings.warn(message, StudyWarning, stacklevel=1)
+        warn("audited", finding=message)
     write_table(table, job.output.table)
     write_json(checks, job.output.checks)

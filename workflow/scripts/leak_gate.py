@@ -1,7 +1,6 @@
-import warnings
-
 from knowable.artifacts import read_json, write_json
-from knowable.errors import Finding, StudyWarning
+from knowable.errors import Finding
+from knowable.notices import warn
 from knowable.runs.job import Job
 from knowable.wording.words import Wording
 
@@ -14,5 +13,5 @@ def main(job: Job) -> None:
             "\n".join([words("leaks_stop"), *(f"- {leak}" for leak in leaks), words("leaks_advice")])
         )
     for found in findings:
-        warnings.warn(words.finding(found), StudyWarning, stacklevel=1)
+        warn("audited", finding=words.finding(found))
     write_json(findings, job.output.passed)

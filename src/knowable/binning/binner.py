@@ -1,6 +1,5 @@
 """The scikit-learn transformer."""
 
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
@@ -16,7 +15,8 @@ from knowable.binning.documents import bins_entry, bins_from, read_document, wri
 from knowable.binning.fitting import REASONS, Feature
 from knowable.binning.inputs import as_frame, as_labels, checked_binning, columns_of, has_names
 from knowable.binning.woe import woe_and_iv
-from knowable.errors import StudyError, StudyWarning, suggestion
+from knowable.errors import StudyError, suggestion
+from knowable.notices import warn
 from knowable.settings.analysis import Binning
 
 DEFAULT = Binning.model_construct()
@@ -88,12 +88,7 @@ class Binner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             feature = Feature.of(column, is_positive, binning)
             fitted[name] = feature.fit()
             if fitted[name].reason == "against_trend":
-                warnings.warn(
-                    f"{name!r} is left in one bin: its trend is set to {feature.binning.trend}, and its "
-                    "positive rate runs the other way. Check the trend, or set it to auto.",
-                    StudyWarning,
-                    stacklevel=2,
-                )
+                warn("contradicted_trend", feature=name, trend=feature.binning.trend)
         return self._holding(fitted, has_names(X))
 
     def transform(self, X: Any) -> pd.DataFrame:

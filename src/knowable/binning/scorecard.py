@@ -1,7 +1,6 @@
 """A logistic model on WOE, as points."""
 
 import math
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
@@ -14,7 +13,8 @@ from knowable.binning.binner import Binner
 from knowable.binning.bins import UNSEEN, Bins
 from knowable.binning.documents import bins_entry, bins_from, read_document, write_document
 from knowable.binning.inputs import as_frame, columns_of
-from knowable.errors import StudyError, StudyWarning, listing, suggestion
+from knowable.errors import StudyError, listing, suggestion
+from knowable.notices import warn
 from knowable.settings import analysis
 
 COLUMNS = ["feature", "bin", "points", "rows"]
@@ -57,12 +57,7 @@ class Scorecard:
                 raise StudyError(f"{feature!r} was not binned. {suggestion(feature, binner.bins_)}")
             woe = binner.bins_[feature].woe
             if coefficient < 0 and woe.any():
-                warnings.warn(
-                    f"The coefficient of {feature!r} is {coefficient:.3g}, against its WOE: its riskier bins "
-                    "get more points. It may be weak, or overlap another feature. Consider dropping it.",
-                    StudyWarning,
-                    stacklevel=2,
-                )
+                warn("wrong_sign", feature=feature, coefficient=coefficient)
             points[feature] = (base - factor * coefficient * woe).tolist()
         card = cls({feature: binner.bins_[feature] for feature in points}, points, scale)
         card._warn_of_small_bins()
@@ -72,12 +67,7 @@ class Scorecard:
         """Missing values and special codes get a bin, however few they are."""
         small = self.table().query(f"0 < rows < {FEW_ROWS}")
         if len(small):
-            warnings.warn(
-                f"The points of these bins rest on under {FEW_ROWS} training rows, and may be far off: "
-                f"{listing(small['feature'] + ': ' + small['bin'])}. Check them before you deploy.",
-                StudyWarning,
-                stacklevel=3,
-            )
+            warn("small_bins", rows=FEW_ROWS, names=listing(small["feature"] + ": " + small["bin"]))
 
     def table(self) -> pd.DataFrame:
         """Each feature ends with `unseen`, for any value that has no other bin."""

@@ -1,6 +1,5 @@
 """The pipeline's first step: from labelled rows to a matrix."""
 
-import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -8,9 +7,10 @@ import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from knowable.binning.screening import select_features
-from knowable.errors import StudyError, StudyWarning, listing
+from knowable.errors import StudyError, listing
 from knowable.modelling.branches import Branch, Numbers, OneHot, TargetMeans, Woe
 from knowable.modelling.matrices import side_by_side
+from knowable.notices import warn
 from knowable.settings.analysis import Binning, Screening
 
 
@@ -82,8 +82,7 @@ class FeatureEncoder(TransformerMixin, BaseEstimator):
             binning, screening = Binning(**self.binning or {}), Screening(**self.screening or {})
             names = select_features(X[names], y, X["feature_date"], binning, screening, self.seed)
         if not (names := [name for name in names if X[name].notna().any()]):
-            message = "In some fit no feature was usable, or passed the screening. It predicts its base rate."
-            warnings.warn(message, StudyWarning, stacklevel=2)
+            warn("no_feature")
         return names
 
     def _branches(self, categorical: list[str]) -> list[Branch]:

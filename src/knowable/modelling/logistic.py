@@ -5,7 +5,6 @@ rare categories and correlated features no longer slow it down, and one set of c
 path of penalties.
 """
 
-import warnings
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -15,8 +14,8 @@ from scipy.special import logit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.class_weight import compute_sample_weight
 
-from knowable.errors import StudyWarning
 from knowable.modelling.matrices import row_products, second_moments
+from knowable.notices import warn
 
 TOLERANCE = 3e-8  # on the whitened gradient, so about the error in a typical row's log-odds
 # Beyond this, cross-products cost more than they save, and columns are only scaled.
@@ -100,7 +99,7 @@ def _minimise(loss: Callable[[np.ndarray], tuple[float, np.ndarray]], size: int)
     options = {"gtol": TOLERANCE / unit, "ftol": 1e-14 / unit**2, "maxiter": 5000, "maxcor": 30}
     result = optimize.minimize(scaled, np.zeros(size), jac=True, method="L-BFGS-B", options=options)
     if np.abs(result.jac).max() * unit > 1e-4:
-        warnings.warn("A logistic fit did not converge. Lower model.C.", StudyWarning, stacklevel=2)
+        warn("logistic_unconverged")
     return result.x * unit
 
 

@@ -1,15 +1,14 @@
 """The steps between the encoded matrix and the classifier."""
 
-import warnings
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.decomposition import FastICA
 
-from knowable.errors import StudyWarning
 from knowable.modelling.encoder import CannotFit
 from knowable.modelling.matrices import dense, row_products, second_moments
+from knowable.notices import warn
 
 NO_VARIANCE = 1e-10  # encoded columns are of the order of 1
 ICA_ITERATIONS = 1000
@@ -70,11 +69,7 @@ class Reducer(TransformerMixin, BaseEstimator):
         ica = FastICA(whiten=False, max_iter=ICA_ITERATIONS, random_state=self.seed)
         ica.fit(X @ whitening.T - whitening @ self.centre_)
         if ica.n_iter_ == ICA_ITERATIONS:
-            message = (
-                "In some fit ICA did not converge, so its components are uncorrelated and no more. "
-                "Lower model.components, or use pca."
-            )
-            warnings.warn(message, StudyWarning, stacklevel=2)
+            warn("ica_unconverged")
         return ica.components_ @ whitening
 
 

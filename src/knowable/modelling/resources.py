@@ -2,7 +2,6 @@
 
 import os
 import tracemalloc
-import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +9,9 @@ from pathlib import Path
 import pandas as pd
 import psutil
 
-from knowable.errors import StudyWarning
 from knowable.modelling.encoder import CannotFit
 from knowable.modelling.search import validate
+from knowable.notices import warn
 from knowable.settings.model import Candidate, Resources
 from knowable.settings.pipeline import Preparation
 from knowable.splits.purge import Fold
@@ -30,8 +29,7 @@ class Plan:
     def table(self, candidates: int, folds: int) -> pd.DataFrame:
         """Tasks hold no rows until a worker takes them, so no more are dispatched than there are workers."""
         if self.fit_peak_mb > self.budget_mb:
-            message = "One fit needs more memory than resources allows, so even one at a time may fail."
-            warnings.warn(message, StudyWarning, stacklevel=2)
+            warn("over_budget")
         items = vars(self) | {"pre_dispatch": self.workers, "fits": candidates * folds}
         return pd.DataFrame({"item": list(items), "value": pd.Series(items.values(), dtype=object)})
 

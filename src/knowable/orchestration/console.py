@@ -76,7 +76,7 @@ def say(text: str) -> None:
 
 def summary(manifest: Record) -> str:
     stages, headline, words = manifest["stages"], manifest["headline"], Wording("en")
-    warnings = dict.fromkeys(warning for stage in stages.values() for warning in stage["warnings"])
+    warnings = dict.fromkeys(warning["en"] for stage in stages.values() for warning in stage["warnings"])
     lines = [*(f"Warning: {warning}" for warning in warnings), ""]
     if headline.get("leaks"):
         lines.append(f"{words('leaks_lead')}: {words.names(headline['leaks'])}.")

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from knowable.errors import StudyError, listing
+from knowable.notices import Texts, warn, worded
 from knowable.panel.keys import is_in
-from knowable.panel.notices import warn
 from knowable.settings.data import Join, Panel, Source
 from knowable.text import spelling
 
@@ -15,7 +15,7 @@ def checked_join(table: pd.DataFrame, join: Join, keys: dict[str, str]) -> pd.Da
     """The table sorted by `keys`, which maps its entity and any dates to their names in the file."""
     columns, names = list(keys), listing(dict.fromkeys(keys.values()))
     if (blank := table[columns].isna().any(axis=1)).any():
-        warn(f"{join.path}: {blank.sum():,} row(s) are not joined, as their key ({names}) is incomplete.")
+        warn("incomplete_key", file=join.path, rows=blank.sum(), names=names)
     table = table[~blank].drop_duplicates() if join.known_from else table[~blank]
     table = table.sort_values(columns, ignore_index=True)
     if (repeated := table.duplicated(columns)).any():
@@ -43,23 +43,22 @@ def check_matches(rows: pd.Series, joined: pd.Series, panel: Panel, join: Join) 
     cause, is_total = _misspelling(same or twins), len(missed) == len(ours)
     if same or is_total:
         example = f"The panel has ids like {ours[0]!r}, and this file {listing(theirs[:1]) or 'none'}."
+        why = cause["en"] if cause else example
         raise StudyError(
             f"{join.path}: column {join.entity or panel.entity!r} matches "
-            f"{'none' if is_total else 'only some'} of the ids in {panel.path}. {cause or example} Set the "
+            f"{'none' if is_total else 'only some'} of the ids in {panel.path}. {why} Set the "
             "join's entity to a column with the same ids, or save both files with the ids spelled alike, "
             "as text."
         )
-    warn(
-        f"{is_in(rows, missed).sum():,} row(s) of {panel.path} have no match in {join.path}, such as "
-        f"{missed[0]!r}; their joined columns are missing. {cause}".rstrip()
-    )
+    count = is_in(rows, missed).sum()
+    warn("unmatched", rows=count, panel=panel.path, file=join.path, example=missed[0], cause=cause or "")
 
 
 def warn_of_split_ids(ids: pd.Index, source: Source) -> None:
     """Where one file of several lost its zeros or suffixes, an entity's history falls in two."""
     suspects = ids[_cores(ids).duplicated(keep=False)].sort_values()
     if same := [(a, b) for a, b in _twins(suspects, suspects) if a < b and _is_abridged(a, b)]:
-        warn(f"{source.path}: {_misspelling(same)} They count as two entities; if one, spell them alike.")
+        warn("split_ids", file=source.path, cause=_misspelling(same))
 
 
 def _twins(ours: pd.Index, theirs: pd.Index) -> Twins:
@@ -76,14 +75,14 @@ def _is_abridged(one: str, other: str) -> bool:
     return one.lower() in other.lower() or other.lower() in one.lower()
 
 
-def _misspelling(twins: Twins) -> str:
+def _misspelling(twins: Twins) -> Texts | None:
     if not twins:
-        return ""
+        return None
     one, other = twins[0]
     if one.lower() == other.lower():
-        cause = "their letter case differs"
+        kind = "ids_differ_in_case"
     elif one.lower().lstrip("0") == other.lower().lstrip("0"):
-        cause = "one has lost its leading zeros"
+        kind = "ids_differ_in_zeros"
     else:
-        cause = "their exchange suffix or prefix differs"
-    return f"{len(twins):,} id(s) look alike, as {one!r} and {other!r} do, but {cause}."
+        kind = "ids_differ_in_exchange"
+    return worded(kind, count=len(twins), one=one, other=other)

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from knowable.errors import StudyError, listing, suggestion
+from knowable.errors import StudyError, listing
+from knowable.notices import advice, warn, worded
 from knowable.panel.keys import IN_UNIVERSE
-from knowable.panel.notices import warn
 from knowable.panel.values import absent_values, commonest, folded_value, is_among
 from knowable.settings.data import Panel
 from knowable.settings.features import Label
@@ -59,23 +59,17 @@ def check_outcomes(frame: pd.DataFrame, labels: pd.DataFrame, panel: Panel, labe
     column = frame[label.column]
     for key, values in {"positive": label.positive, "negative": label.negative or []}.items():
         for value in (absent := absent_values(column, values)):
-            message = (
-                f"label.{key}: no row of {panel.path} has {value!r} in column {label.column!r}. "
-                f"{suggestion(value, commonest(column))}"
-            )
+            meant = advice(value, commonest(column))
+            facts = {"key": key, "file": panel.path, "value": value, "column": label.column, "advice": meant}
             if absent == values:
-                raise StudyError(message)
-            warn(message)
+                raise StudyError(worded("absent_outcome", **facts)["en"])
+            warn("absent_outcome", **facts)
     if label.known_from:
         undated = frame[IN_UNIVERSE] & column.notna() & frame[label.known_from].isna()
         if undated.any():
-            warn(f"{undated.sum():,} row(s) have no label, as their {label.known_from!r} is empty.")
+            warn("undated_outcome", rows=undated.sum(), column=label.known_from)
     if panel.date and not label.observed_until:
         dates = list(filter(None, (panel.date, label.event_date, label.known_from)))
         last = frame[dates].max().max()
         if unripe := (labels["target_date"] > last).sum():
-            warn(
-                f"{unripe:,} row(s) have an outcome window that ends after {last:%Y-%m-%d}, the last date in "
-                f"{listing(dates)}, and may be counted negative too soon. Set label.observed_until to the "
-                "date of the extract."
-            )
+            warn("unripe_outcome", rows=unripe, last=last, names=listing(dates))

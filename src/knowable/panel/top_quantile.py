@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from knowable.errors import StudyError
+from knowable.notices import warn
 from knowable.panel.derived import numbers
 from knowable.panel.keys import IN_UNIVERSE, IS_OPEN, STRIDE, entity_months
-from knowable.panel.notices import warn
 from knowable.settings.data import Panel
 from knowable.settings.features import Label
 
@@ -28,7 +28,7 @@ def pairs(frame: pd.DataFrame, panel: Panel, label: Label) -> pd.DataFrame:
         # The change needs both values, and the earlier one may have been restated since.
         known = pd.concat([known, then[label.known_from], now[label.known_from]], axis=1).max(axis=1)
         if (undated := kept & then[label.known_from].isna()).any():
-            warn(f"{undated.sum():,} row(s) have no label, as their target's {label.known_from!r} is empty.")
+            warn("undated_target", rows=undated.sum(), column=label.known_from)
         kept &= ~undated
     columns = {"feature_date": now[panel.date], "target_date": then[panel.date], "target_change": change}
     return pd.DataFrame(columns | {"gap": gap[paired], "known": known, "kept": kept})
@@ -58,7 +58,4 @@ def _refuse_finer_dates(frame: pd.DataFrame, panel: Panel, months: np.ndarray) -
         )
     dates = frame.loc[frame[IN_UNIVERSE], panel.date].drop_duplicates()
     if (split := dates[dates.dt.to_period("M").duplicated()]).size:
-        warn(
-            f"The rows of {split.min():%Y-%m} have different dates, and each date is ranked by itself. "
-            "Set panel.frequency to give a period one date."
-        )
+        warn("split_period", month=split.min())

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from knowable.errors import StudyError, listing, suggestion
+from knowable.errors import StudyError, listing
+from knowable.notices import advice, warn
 from knowable.panel.keys import IN_UNIVERSE
-from knowable.panel.notices import warn
 from knowable.panel.values import absent_values, commonest, is_among
 from knowable.settings.data import Filter, Panel, Universe
 from knowable.text import spelling
@@ -36,8 +36,8 @@ def _held(values: pd.Series) -> str:
 def warn_of_unseen_values(frame: pd.DataFrame, universe: Universe) -> None:
     for rule in (*universe.keep, *universe.drop):
         for value in absent_values(frame[rule.column], rule.values) if rule.values else []:
-            advice = suggestion(value, commonest(frame[rule.column]))
-            warn(f"universe: no row has {value!r} in column {rule.column!r}. {advice}")
+            meant = advice(value, commonest(frame[rule.column]))
+            warn("absent_from_universe", value=value, column=rule.column, advice=meant)
 
 
 def _conditions(

@@ -1,13 +1,13 @@
 """Where the table lies among a sheet's or a text file's rows: below titles and units, above footers."""
 
 import re
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 
-from knowable.errors import StudyError, StudyWarning
+from knowable.errors import StudyError
+from knowable.notices import warn
 from knowable.reading.dates import date_parts
 from knowable.reading.numbers import deciding_mark, possible_marks
 from knowable.text import DASHES, MISSING_VALUE, PADDING
@@ -83,13 +83,13 @@ class Layout:
     def warn_of_notes(self) -> None:
         if not any(map(self._is_units, self.notes)):
             for row in self.notes:
-                self._warn(row, "a description of the columns")
+                self._warn(row, "description_row")
 
     def footer_rows(self, tail: Sequence[Row]) -> int:
         """How many of a table's last rows are blank, totals or notes."""
         for count, row in enumerate(reversed(tail)):
             if row.filled and self._is_total(row):
-                self._warn(row, "a row of totals")
+                self._warn(row, "totals_row")
             elif row.filled and not self._is_source_line(row):
                 return count
         return len(tail)
@@ -149,10 +149,9 @@ class Layout:
         sums = all(possible_marks(cell) or cell.lower() in self.markers for _, cell in rest)
         return bool(TOTAL.fullmatch(text)) and sums and not self._looks_like_data(row, at)
 
-    def _warn(self, row: Row, what: str) -> None:
+    def _warn(self, row: Row, kind: str) -> None:
         start = ", ".join(list(row.filled.values())[:3])
-        message = f"{self.title}, row {row.number} ({start}) is left out as {what}."
-        warnings.warn(message, StudyWarning, stacklevel=2)
+        warn(kind, file=self.title, row=row.number, start=start)
 
 
 def _header(rows: Sequence[Row]) -> Row:

@@ -1,7 +1,6 @@
 """A source as typed frames."""
 
 import datetime as dt
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -12,7 +11,8 @@ import pandas as pd
 import pyarrow as pa
 from pandas.api.types import union_categoricals
 
-from knowable.errors import StudyError, StudyWarning, listing
+from knowable.errors import StudyError, listing
+from knowable.notices import warn
 from knowable.reading.cells import Unreadable
 from knowable.reading.files import Batch, Files, Since
 from knowable.reading.kinds import Column, Kind
@@ -89,8 +89,7 @@ def _joined(parts: list[pd.Series]) -> Any:
 def _remaining(files: Files, wanted: list[str]) -> list[str]:
     taken, counts = set(files.found(wanted)), Counter(files.names)
     if repeated := [name for name, count in counts.items() if count > 1]:
-        message = f"{files.first.title}: columns that share a name are left out: {listing(repeated)}."
-        warnings.warn(message, StudyWarning, stacklevel=2)
+        warn("repeated_columns", file=files.first.title, names=listing(repeated))
     return [name for name, count in counts.items() if count == 1 and name not in taken]
 
 

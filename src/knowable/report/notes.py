@@ -12,22 +12,21 @@ from knowable.runs.storage import Record, replacing
 from knowable.wording.words import Wording
 
 SLOT = re.compile(rb"<!--run:(\w+)-->.*?<!--/run-->", re.DOTALL)
-WORDED_IN_THE_PAGE = ("data_audit", "leak_gate")
-UNMATCHED = "have no match in"  # which the data audit counts too
+WORDED_IN_THE_PAGE = ("audited", "unmatched")
 
 
 def annotate(page: Path, manifest: Record, last: Record | None) -> None:
     """A stale page keeps the notes of its own run, under a line that says it is out of date."""
-    stages = manifest["stages"]
-    warnings = (w for name in stages if name not in WORDED_IN_THE_PAGE for w in stages[name]["warnings"])
+    language = manifest["config"]["language"]
+    warnings = [warning for stage in manifest["stages"].values() for warning in stage["warnings"]]
     notes = render(
         "notes.html",
-        words=Wording(manifest["config"]["language"]),
+        words=Wording(language),
         manifest=manifest,
         is_stale=page.as_posix() in manifest["stale"],
         last=last,
         changes=differences(last, manifest) if last else None,
-        warnings=[warning for warning in dict.fromkeys(warnings) if UNMATCHED not in warning],
+        warnings=dict.fromkeys(w[language] for w in warnings if w["kind"] not in WORDED_IN_THE_PAGE),
         config=yaml.safe_dump(
             manifest["config"], allow_unicode=True, sort_keys=False, default_flow_style=None
         ),

@@ -15,7 +15,7 @@ class Cache:
         self.entries = study / STATE / "cache" / "entries"
         self.objects = study / STATE / "cache" / "objects"
 
-    def store(self, key: str, files: Mapping[Path, Path], warnings: list[str]) -> Record:
+    def store(self, key: str, files: Mapping[Path, Path], warnings: list[Record]) -> Record:
         """Moves in the freshly written file behind each output path."""
         self.objects.mkdir(parents=True, exist_ok=True)
         outputs = {}

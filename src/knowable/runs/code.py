@@ -14,7 +14,11 @@ from knowable.runs.digests import FileMemo, sha256, signature
 from knowable.runs.storage import STATE, digest_of
 
 PACKAGE = Path(__file__).parents[1]
-ASSETS = {"knowable/report/templating.py": "templates/*", "knowable/wording/words.py": "*.yaml"}
+ASSETS = {
+    "knowable/report/templating.py": "templates/*",
+    "knowable/wording/words.py": "*.yaml",
+    "knowable/notices.py": "notices.yaml",
+}
 # The distributions behind an import, where they are more or other than its name.
 DISTRIBUTIONS = {
     "pandas": ["pandas", "numpy", "pyarrow"],

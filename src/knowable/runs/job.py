@@ -27,7 +27,7 @@ class Crash(Exception):
     exit_status = 3
 
 
-def perform(script: Path, job: Job, log: Path) -> list[str]:
+def perform(script: Path, job: Job, log: Path) -> list[dict[str, str]]:
     """Runs the script's `main`, and returns its warnings for the user."""
     log.parent.mkdir(parents=True, exist_ok=True)
     with (
@@ -54,4 +54,5 @@ def perform(script: Path, job: Job, log: Path) -> list[str]:
         finally:
             for warning in caught:
                 print(f"{warning.category.__name__}: {warning.message}")
-    return sorted({str(warning.message) for warning in caught if issubclass(warning.category, StudyWarning)})
+    notices = {str(w.message): w.message.notice for w in caught if isinstance(w.message, StudyWarning)}
+    return [notices[text] for text in sorted(notices)]

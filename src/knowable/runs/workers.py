@@ -25,7 +25,7 @@ class Workers:
         self._pool: Any = None
         self._starting = threading.Lock()
 
-    def perform(self, script: Path, job: Job, log: Path) -> list[str]:
+    def perform(self, script: Path, job: Job, log: Path) -> list[dict[str, str]]:
         # Imported here, as a run that computes nothing has no use for it.
         from loky import BrokenProcessPool, ProcessPoolExecutor
         from loky.process_executor import ShutdownExecutorError

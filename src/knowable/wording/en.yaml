@@ -50,8 +50,8 @@ question:
   values: "{first} (or the like)"
   many: "these {count} features"
   top_quantile: "Can {features} tell whose {column} will be in the top {share} for growth over the next {horizon_months} months?"
-  outcome: "Can {features} tell where {column} will be {values}?"
-  outcome_within: "Can {features} tell where {column} will be {values} within {horizon_months} months?"
+  outcome: "Can {features} tell whether {column} will be {values}?"
+  outcome_within: "Can {features} tell whether {column} will be {values} within {horizon_months} months?"
   federated: "How well do the other party's features predict {column}?"
 section:
   summary: Summary

@@ -1,0 +1,38 @@
+"""Telling the user of something that does not stop the study, in each language that a report may have."""
+
+import warnings
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from knowable.errors import StudyWarning, listing, nearest
+
+Texts = dict[str, str]  # by language
+
+
+def warn(kind: str, /, **values: object) -> None:
+    texts = worded(kind, **values)
+    warnings.warn(StudyWarning(texts["en"], {"kind": kind} | texts), stacklevel=3)
+
+
+def worded(kind: str, /, **values: object) -> Texts:
+    """A value may itself be worded."""
+    return {
+        language: phrase.format(
+            **{name: value[language] if isinstance(value, dict) else value for name, value in values.items()}
+        ).rstrip()
+        for language, phrase in _phrases()[kind].items()
+    }
+
+
+def advice(name: object, choices: Iterable[object]) -> Texts:
+    choices = list(choices)
+    meant = nearest(name, choices)
+    return worded("did_you_mean", name=meant) if meant else worded("choose_from", names=listing(choices))
+
+
+@cache
+def _phrases() -> dict[str, Texts]:
+    return yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
