@@ -3,12 +3,7 @@ import pytest
 from tests.studies import call
 
 pytestmark = pytest.mark.cluster
-# The test cluster keeps no accounts, so jobs are watched through squeue.
-WITHOUT_ACCOUNTING = [
-    *("--slurm-status-command", "squeue"),
-    *("--slurm-init-seconds-before-status-checks", "2"),
-    *("--seconds-between-status-checks", "2"),
-]
+PROMPTLY = ["--slurm-init-seconds-before-status-checks", "2", "--seconds-between-status-checks", "2"]
 
 
 def submitted():
@@ -19,7 +14,7 @@ def submitted():
 
 def test_a_submitted_study_equals_a_local_one(finished, tmp_path):
     study = finished.inputs_only(tmp_path / "study")
-    arguments = ["run", "--profile", "slurm", *WITHOUT_ACCOUNTING]
+    arguments = ["run", "--profile", "slurm", *PROMPTLY]
     study.knowable(*arguments)
     jobs = submitted()
     assert ("search", "2") in jobs and ("fit", "1") in jobs and "split_audit" not in dict(jobs)

@@ -18,6 +18,7 @@ from snakemake.io import ancient
 from knowable.errors import StudyError
 from knowable.orchestration.console import DISK_FULL, NO_SPACE, Console, say, summary
 from knowable.orchestration.sizing import threads_for
+from knowable.orchestration.slurm import choose_status_command
 from knowable.reading.locate import source_files
 from knowable.report.notes import annotate
 from knowable.runs.job import Crash
@@ -155,6 +156,7 @@ class Conductor:
         ]
         with refusing():
             self.session.begin(self.cores, forced)
+            choose_status_command(self.workflow.executor_settings)
         self.console.has_begun = True
         self.orders = {"run": self.session.id, "forced": forced}
         signal.signal(signal.SIGINT, self._interrupt)
