@@ -1,8 +1,7 @@
 """Binning against optbinning and toad, as a Markdown table. Times are CPU seconds.
 
-uv venv /tmp/peers
-uv pip install --python /tmp/peers -r benchmarks/requirements-binning.txt -e .
-/tmp/peers/bin/python benchmarks/binning.py [--rows N] [--credit DIR]
+make .venv-binning
+.venv-binning/bin/python benchmarks/binning.py [--rows N] [--credit DIR]
 """
 
 import argparse

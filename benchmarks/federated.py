@@ -1,8 +1,7 @@
 """The two-party exchange against phe and sf-heu, as a Markdown table. Times are CPU seconds on one core.
 
-uv venv --python 3.11 /tmp/heu
-uv pip install --python /tmp/heu -r benchmarks/requirements-federated.txt
-python benchmarks/federated.py [--rows N] [--heu /tmp/heu/bin/python]
+make .venv-heu
+python benchmarks/federated.py [--rows N] [--heu .venv-heu/bin/python]
 
 Each implementation makes a key, encrypts the labels, sums them by bin and decrypts. Ours is the whole
 exchange less alignment, so it also pays for binning, checks, signatures and files.

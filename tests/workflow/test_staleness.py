@@ -164,3 +164,10 @@ def test_code_that_is_edited_while_it_runs_is_not_recorded_as_the_old_code(study
     edit = "open('features.py', 'a').write('MORE = 1\\n')"
     with_python_feature(study, {"features.py": f"def mine(panel):\n    {edit}\n    return panel['pe']\n"})
     assert "features.py changed during the run" in study.run(WINSOR, status=2)
+
+
+def test_code_that_is_only_linked_elsewhere_while_it_runs_is_unchanged(study):
+    link = "__import__('os').link('features.py', 'linked.py')"
+    with_python_feature(study, {"features.py": f"def mine(panel):\n    {link}\n    return panel['pe']\n"})
+    study.run(WINSOR)
+    assert (study / "linked.py").exists() and "panel" in study.stages("computed")

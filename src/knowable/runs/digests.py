@@ -24,6 +24,11 @@ def signature(path: Path) -> list[int]:
     return [stat.st_size, stat.st_ino, stat.st_mtime_ns, stat.st_ctime_ns]
 
 
+def was_written(path: Path, before: list[int]) -> bool:
+    """Not by the change time, which also moves when an installer links the file into another environment."""
+    return signature(path)[:-1] != before[:-1]
+
+
 class FileMemo(Generic[T]):
     """Remembers `compute(path)` across runs."""
 

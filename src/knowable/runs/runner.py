@@ -9,7 +9,7 @@ from typing import cast
 from knowable.errors import StudyError
 from knowable.runs.cache import Cache
 from knowable.runs.code import Code
-from knowable.runs.digests import FileMemo, sha256, signature
+from knowable.runs.digests import FileMemo, sha256, signature, was_written
 from knowable.runs.job import Job
 from knowable.runs.ledger import LOOK, record_look
 from knowable.runs.stage import Stage, changes, in_brief
@@ -76,7 +76,7 @@ class Runner:
                 written = {path: Path(scratch, path.name) for path in stage.outputs}
                 warnings = self.workers.perform(stage.script, self._job(stage, written, threads), stage.log)
                 for path, before in hashed.items():
-                    if signature(path) != before:
+                    if was_written(path, before):
                         raise StudyError(f"{path} changed during the run. Run again.")
                 entry = self.cache.store(key, written, warnings)
         if LOOK.as_posix() in entry["outputs"]:
