@@ -57,6 +57,12 @@ def test_a_short_gbk_file(read_text, word):
     assert read_text(f"a,b\n1,{word}\n".encode("gbk"))["b"].tolist() == [word]
 
 
+def test_a_file_that_is_valid_in_two_encodings_says_so(read_text):
+    name = "Zoë Pârîs-Façâdë"
+    with pytest.warns(StudyWarning, match="both as UTF-8 and as GBK"):
+        assert read_text(f"a,b\n1,{name}\n2,{name}\n".encode())["b"].tolist() == [name] * 2
+
+
 def test_only_the_body_may_end_in_separators(read_text):
     table = read_text(HEADER + BODY.replace("\n", ",\n") * 100, KINDS)
     pd.testing.assert_frame_equal(table, pd.concat([EXPECTED] * 100, ignore_index=True))

@@ -19,6 +19,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from knowable.errors import StudyError
+from knowable.notices import warn
 from knowable.reading.cells import Chunk, RawTable, Request
 from knowable.reading.layout import HEAD_ROWS, Layout, Row
 from knowable.reading.limits import MAX_LINE_CHARACTERS, MAX_TEXT_BYTES, refuse_past
@@ -166,13 +167,16 @@ def _encoding(file: Path) -> str:
         sample = stream.read(SAMPLE_BYTES)
     if len(sample) == SAMPLE_BYTES and b"\0" not in sample:
         sample = sample[: max(sample.rfind(b"\n"), sample.rfind(b"\r"))]  # not within a character
-    match = charset_normalizer.from_bytes(sample, threshold=0.5, cp_isolation=ENCODINGS).best()
-    if match is None:
+    matches = charset_normalizer.from_bytes(sample, threshold=0.5, cp_isolation=ENCODINGS)
+    if not (likeliest := [match.encoding for match in matches]):
         raise StudyError(
             f"{file} is not Parquet, Feather, HDF5, a workbook, or text in UTF-8, GBK or UTF-16. "
             "If it is text, set encoding, such as cp1252 or big5. If not, export it again in one of these."
         )
-    return _known_encoding(match.encoding, file)
+    if likeliest[:2] == ["gb18030", "utf_8"]:
+        warn("ambiguous_encoding", file=file)
+        return "utf-8-sig"
+    return _known_encoding(likeliest[0], file)
 
 
 def _known_encoding(name: str, file: Path) -> str:
