@@ -159,12 +159,12 @@ def main():
         print(json.dumps([with_heu(rows, packed=False), with_heu(rows, packed=True)]))
         return
 
-    runs = {alignment: ours(rows, alignment) for alignment in ("rsa", "ecdh")}
+    runs, turns = {}, []
     # In turn, so that a change in the machine's speed falls on all alike.
-    turns = [
-        [ours(rows, "ecdh")[0], with_phe(rows), *(with_heu_in(given.heu, rows) if given.heu else [])]
-        for _ in range(REPEATS)
-    ]
+    for _ in range(REPEATS):
+        runs["rsa"] = ours(rows, "rsa")
+        turns.append([runs["rsa"][0], with_phe(rows), *(with_heu_in(given.heu, rows) if given.heu else [])])
+    runs["ecdh"] = ours(rows, "ecdh")
     seconds, phe_seconds, *heu_seconds = np.median(turns, axis=0)
     print(f"{rows:,} rows × {FEATURES} features × {BINS} bins, at {BITS:,} bits\n")
     print("| Measure | Ours | Peer | Ratio | Target | Met |\n| --- | --- | --- | --- | --- | --- |")
