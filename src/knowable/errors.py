@@ -1,7 +1,6 @@
 """Problems that reach the user as a message, never as a traceback."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class StudyError(ValueError):
@@ -32,18 +31,3 @@ def listing(names: Iterable[object], limit: int = 12) -> str:
     quoted = [repr(str(name)) for name in names]
     rest = f" and {len(quoted) - limit:,} more" if len(quoted) > limit else ""
     return ", ".join(quoted[:limit]) + rest
-
-
-def suggestion(name: object, choices: Iterable[object]) -> str:
-    """
-    >>> suggestion("Fold", ["folds", "seed"])
-    "Did you mean 'folds'?"
-    """
-    choices = list(dict.fromkeys(choices))
-    meant = nearest(name, choices)
-    return f"Did you mean {meant!r}?" if meant else f"Choose from {listing(choices)}."
-
-
-def nearest(name: object, choices: Iterable[object]) -> str | None:
-    folded = {str(choice).casefold(): str(choice) for choice in choices}
-    return next((folded[match] for match in get_close_matches(str(name).casefold(), folded, n=1)), None)

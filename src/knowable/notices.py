@@ -2,12 +2,13 @@
 
 import warnings
 from collections.abc import Iterable
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 
 import yaml
 
-from knowable.errors import StudyWarning, listing, nearest
+from knowable.errors import StudyWarning, listing
 
 Texts = dict[str, str]  # by language
 
@@ -28,9 +29,20 @@ def worded(kind: str, /, **values: object) -> Texts:
 
 
 def advice(name: object, choices: Iterable[object]) -> Texts:
-    choices = list(choices)
-    meant = nearest(name, choices)
-    return worded("did_you_mean", name=meant) if meant else worded("choose_from", names=listing(choices))
+    choices = list(dict.fromkeys(choices))
+    folded = {str(choice).casefold(): str(choice) for choice in choices}
+    if nearest := get_close_matches(str(name).casefold(), folded, n=1):
+        return worded("did_you_mean", name=folded[nearest[0]])
+    return worded("choose_from", names=listing(choices))
+
+
+def suggestion(name: object, choices: Iterable[object]) -> str:
+    """The advice as an error gives it.
+
+    >>> suggestion("Fold", ["folds", "seed"])
+    "Did you mean 'folds'?"
+    """
+    return advice(name, choices)["en"]
 
 
 @cache

@@ -15,8 +15,8 @@ from knowable.binning.documents import bins_entry, bins_from, read_document, wri
 from knowable.binning.fitting import REASONS, Feature
 from knowable.binning.inputs import as_frame, as_labels, checked_binning, columns_of, has_names
 from knowable.binning.woe import woe_and_iv
-from knowable.errors import StudyError, suggestion
-from knowable.notices import warn
+from knowable.errors import StudyError
+from knowable.notices import suggestion, warn
 from knowable.settings.analysis import Binning
 
 DEFAULT = Binning.model_construct()

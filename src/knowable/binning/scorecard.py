@@ -13,8 +13,8 @@ from knowable.binning.binner import Binner
 from knowable.binning.bins import UNSEEN, Bins
 from knowable.binning.documents import bins_entry, bins_from, read_document, write_document
 from knowable.binning.inputs import as_frame, columns_of
-from knowable.errors import StudyError, listing, suggestion
-from knowable.notices import warn
+from knowable.errors import StudyError, listing
+from knowable.notices import suggestion, warn
 from knowable.settings import analysis
 
 COLUMNS = ["feature", "bin", "points", "rows"]

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from knowable.errors import StudyError, suggestion
+from knowable.errors import StudyError
+from knowable.notices import suggestion
 from knowable.panel.keys import IS_OPEN, ROW_NUMBER
 from knowable.panel.matching import check_matches, checked_join
 from knowable.panel.sampling import sample

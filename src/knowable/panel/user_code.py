@@ -11,7 +11,8 @@ from typing import TypeGuard
 import numpy as np
 import pandas as pd
 
-from knowable.errors import StudyError, suggestion
+from knowable.errors import StudyError
+from knowable.notices import suggestion
 from knowable.panel.keys import IN_UNIVERSE, IS_OPEN, ROW_NUMBER
 from knowable.settings.data import Panel
 from knowable.settings.features import Derived

@@ -4,7 +4,8 @@ import glob
 import os
 from pathlib import Path
 
-from knowable.errors import StudyError, suggestion
+from knowable.errors import StudyError
+from knowable.notices import suggestion
 
 # Spark's markers, hidden files, and the lock file of an open workbook.
 NOT_DATA = ("_", ".", "~$")

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from knowable.errors import StudyError, listing, suggestion
+from knowable.errors import StudyError, listing
+from knowable.notices import suggestion
 
 
 class SeveralKeys(StudyError):

@@ -8,7 +8,8 @@ import yaml
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from knowable.errors import StudyError, suggestion
+from knowable.errors import StudyError
+from knowable.notices import suggestion
 from knowable.settings.study import Study
 
 CONFIG = Path("config/config.yaml")

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
-from knowable.errors import suggestion
+from knowable.notices import suggestion
 from knowable.settings.base import Section
 
 MAX_CANDIDATES = 1000

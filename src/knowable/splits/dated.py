@@ -4,7 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from knowable.errors import StudyError, suggestion
+from knowable.errors import StudyError
+from knowable.notices import suggestion
 from knowable.splits.purge import Dates
 
 DATES = ["feature_date", "label_available_date"]
