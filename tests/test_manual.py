@@ -1,6 +1,7 @@
 """The manual's commands run, its configs load, and its references hold."""
 
 import doctest
+import inspect
 import os
 import re
 import shutil
@@ -12,6 +13,7 @@ import pandas as pd
 import pytest
 import yaml
 
+import knowable
 from knowable.settings.loading import load_study
 from tests.studies import ROOT, Folder, call
 from tools.reference import files
@@ -139,3 +141,14 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings], anchor
+
+
+@pytest.mark.parametrize("name", knowable.__all__)
+def test_a_public_docstring_describes_each_parameter_and_has_an_example(name):
+    public = getattr(knowable, name)
+    text = inspect.getdoc(public)
+    described = re.findall(
+        r"^(\w+) : .+\n    \S", re.split("Attributes|Returns|Examples", text)[0], re.MULTILINE
+    )
+    assert described == list(inspect.signature(public).parameters)
+    assert doctest.DocTestParser().get_examples(text)  # which pytest runs with the source's other doctests

@@ -1,5 +1,6 @@
 """A commented config, drafted from a data file's columns."""
 
+import datetime as dt
 import re
 import sys
 import warnings
@@ -10,6 +11,7 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
+from knowable.calendars import CALENDARS, MONTH
 from knowable.errors import StudyError, StudyWarning
 from knowable.reading import roles
 from knowable.reading.names import SeveralKeys
@@ -27,9 +29,8 @@ class Dates:
 
     @property
     def months(self) -> pd.Series:
-        """Rows in each month, counted from year 0."""
-        days = pd.DatetimeIndex(self.rows.index)
-        return self.rows.groupby(12 * days.year + days.month - 1).sum()
+        """Rows by the number of their month."""
+        return self.rows.groupby(MONTH.numbers(self.rows.index)).sum()
 
 
 def draft_config(file: Path, path_in_config: str) -> str:
@@ -61,7 +62,7 @@ def _drafted(source: Source, path_in_config: str) -> str:
         panel.append(f"frequency: {frequency}  # each entity's last row of each {frequency}")
         label = _top_quantile(price, horizon)
     else:
-        horizon, holdout = _outcome_timing(dates) if dates else (0, 0)
+        horizon, holdout = _outcome_timing(dates) if dates else (0, None)
         label = [*_outcome(source, outcome), *(_window(horizon, event) if horizon else [])]
     entities = sample[entity].nunique() if entity else len(sample)
     sections = {
@@ -111,23 +112,24 @@ def _dates(source: Source, sample: pd.DataFrame) -> tuple[Dates | None, str]:
     return None, note
 
 
-def _panel_timing(dates: Dates) -> tuple[str, int, int]:
-    """The frequency, the horizon, and the month in which the holdout starts."""
+def _panel_timing(dates: Dates) -> tuple[str, int, dt.date]:
+    """The frequency, the horizon, and the holdout's start."""
     months = dates.months.index
     step = int(pd.Series(months).diff().median())
     is_long_and_daily = len(dates.rows) > 2 * len(months) and len(months) >= 72
     horizon = 3 if is_long_and_daily else step
     frequency = "month" if horizon % 3 else "quarter"
-    periods = (months if horizon % 3 else months // 3 * 3).unique()
-    labelled = periods[periods <= periods[-1] - horizon] if len(periods) > 1 else periods
-    return frequency, horizon, labelled[int(len(labelled) * (1 - HOLDOUT_SHARE))]
+    calendar = CALENDARS[frequency]
+    periods = pd.unique(calendar.numbers(dates.rows.index))
+    labelled = periods[periods <= periods[-1] - horizon // calendar.months] if len(periods) > 1 else periods
+    return frequency, horizon, calendar.first_day(labelled[int(len(labelled) * (1 - HOLDOUT_SHARE))])
 
 
-def _outcome_timing(dates: Dates) -> tuple[int, int]:
+def _outcome_timing(dates: Dates) -> tuple[int, dt.date]:
     months = dates.months
     holdout = max((months.cumsum() >= (1 - HOLDOUT_SHARE) * months.sum()).idxmax(), months.index[1])
     # A year is usual, where the history leaves labels for the folds to fit on.
-    return max(1, min(12, (holdout - months.index[0]) // 3)), holdout
+    return max(1, min(12, (holdout - months.index[0]) // 3)), MONTH.first_day(holdout)
 
 
 def _top_quantile(column: str, horizon: int) -> list[str]:
@@ -161,11 +163,10 @@ def _window(horizon: int, event: str | None) -> Iterator[str]:
     yield "# observed_until: YYYY-MM-DD  # when the file was extracted; later windows get no label"
 
 
-def _split(holdout: int) -> str:
+def _split(holdout: dt.date | None) -> str:
     if not holdout:
         return "holdout_share: 0.3"
-    year, month = divmod(holdout, 12)
-    return f"holdout_start: {year:04}-{month + 1:02}-01  # CONFIRM: rows from here on are only scored"
+    return f"holdout_start: {holdout}  # CONFIRM: rows from here on are only scored"
 
 
 def _features(sample: pd.DataFrame, entities: int) -> Iterator[str]:

@@ -12,7 +12,6 @@ from knowable.modelling.inspection import scorecard_of
 from knowable.modelling.pipeline import probabilities
 from knowable.modelling.saving import load_pipeline
 from knowable.panel.build import build_panel, feature_rows
-from knowable.panel.sampling import MONTHS
 from knowable.panel.sources import SourceReader, Sources
 from knowable.reading.table import column_names, find_column
 from knowable.runs.saved_model import FOLDS, PIPELINE, SavedModel
@@ -21,7 +20,6 @@ from knowable.settings.data import Panel
 from knowable.settings.features import CROSS_SECTION_OPS, PAST_OPS, Features
 from knowable.settings.study import Study
 from knowable.splits.partition import Partition
-from knowable.splits.purge import month_numbers
 
 
 @dataclass(frozen=True)
@@ -99,11 +97,11 @@ def _only(selected: list[str], features: Features) -> Features:
 
 def _sources(study: Study, file: Path | None) -> tuple[Sources, pd.Series]:
     """The sources, and which rows of their panel were asked about."""
-    panel, reading = study.panel, study.reading
+    panel, plan = study.panel, study.read_plan
     if not file:
-        whole = SourceReader(panel, study.joins, reading).read()
+        whole = SourceReader(panel, study.joins, plan).read()
         return whole, pd.Series(True, whole.panel.index)
-    unlabelled = replace(reading, columns=source_columns(study.features, study.universe, None), since=None)
+    unlabelled = replace(plan, columns=source_columns(study.features, study.universe, None), since=None)
     laid_out = _laid_out_like(panel, file)
     for key in filter(None, (panel.entity, panel.date)):
         if not find_column(key, column_names(laid_out)):
@@ -115,11 +113,13 @@ def _sources(study: Study, file: Path | None) -> tuple[Sources, pd.Series]:
     if not (needs_others and panel.entity and panel.date):
         return new, pd.Series(True, new.panel.index)
     # The study's own panel supplies the past and the peers that the new file lacks.
-    own = SourceReader(panel, study.joins, reading).read().panel
-    span = MONTHS.get(panel.frequency or "")
+    own = SourceReader(panel, study.joins, plan).read().panel
     theirs, ours = (
         pd.MultiIndex.from_arrays(
-            [rows[panel.entity], month_numbers(rows[panel.date]) // span if span else rows[panel.date]]
+            [
+                rows[panel.entity],
+                panel.calendar.numbers(rows[panel.date]) if panel.calendar else rows[panel.date],
+            ]
         )
         for rows in (own, new.panel)
     )

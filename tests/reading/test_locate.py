@@ -30,7 +30,7 @@ def folder(tmp_path, monkeypatch):
     ],
 )
 def test_a_path_gives_its_data_files_in_order(path, files):
-    assert source_files(path) == list(map(Path, files))
+    assert source_files(path, Path()) == list(map(Path, files))
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_a_path_gives_its_data_files_in_order(path, files):
 )
 def test_a_path_without_files_is_refused(path, message):
     with pytest.raises(StudyError, match=message):
-        source_files(path)
+        source_files(path, Path())
 
 
 def test_locating_loads_no_data_library():

@@ -2,8 +2,8 @@
 
     RELEASE/.venv/bin/python -m tests.release.store tests/release/format_1
 
-RELEASE is a checkout of the released commit: f15fdc0 for format_1. All data are simulated. Users hold files like
-these, so a stored folder is never written again: a new format gets a new one.
+RELEASE is a checkout of the released commit: f15fdc0 for format_1. All data are simulated. Users hold files
+like these, so a stored folder is never written again: a new format gets a new one.
 """
 
 import json

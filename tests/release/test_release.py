@@ -1,4 +1,4 @@
-"""What a release offered and stored still works. If one of these fails, mend the code, never the stored files."""
+"""What a release offered and stored still works. If a test fails, mend the code, never the stored files."""
 
 import json
 import shutil

@@ -33,7 +33,11 @@ def test_both_languages_have_the_same_phrases_with_the_same_numbers():
 
 
 def test_every_warning_has_both_languages_with_the_same_values():
-    phrases = yaml.safe_load(Path(notices.__file__).with_suffix(".yaml").read_bytes())
+    phrases = {}
+    for file in Path(notices.__file__).parent.glob("*.yaml"):
+        own = yaml.safe_load(file.read_bytes())
+        assert phrases.keys().isdisjoint(own), file
+        phrases |= own
     english, chinese = (
         {kind: texts[language] for kind, texts in phrases.items()} for language in ("en", "zh")
     )

@@ -212,5 +212,5 @@ def test_a_file_that_is_no_config_is_refused(content, message):
 def test_reading_depends_on_the_source_columns_alone():
     derived = "[{name: f, op: fill, of: s, value: '?'}, {name: r, op: rank, of: pe, within: f}]"
     study = load(features=f"{{numeric: [r], categorical: [f], derived: {derived}}}")
-    assert study.reading.columns == {"pe": "number", "s": "text", "x": "number"}
-    assert load(model="{C: 5}", label="{column: x, quantile: 0.5}").reading == load().reading
+    assert study.read_plan.columns == {"pe": "number", "s": "text", "x": "number"}
+    assert load(model="{C: 5}", label="{column: x, quantile: 0.5}").read_plan == load().read_plan

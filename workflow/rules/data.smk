@@ -48,7 +48,7 @@ rule read:
     resources:
         **needs(),
     params:
-        settings=uses("panel", "joins", "reading"),
+        settings=uses("panel", "joins", "read_plan"),
     run:
         conductor.run(rule, threads)
 

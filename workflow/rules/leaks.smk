@@ -14,7 +14,7 @@ rule data_audit:
     resources:
         **needs(),
     params:
-        settings=uses("panel", "joins", "reading", "universe", "features", "label"),
+        settings=uses("panel", "joins", "read_plan", "universe", "features", "label"),
     run:
         conductor.run(rule, threads)
 
@@ -44,7 +44,7 @@ if study.panel.date:
             **ROWS,
             features=rules.replay.output.features,
             replayed=rules.replay.output.rows,
-            advice=rules.fit_memory.output.peak,
+            fit_peak=rules.fit_memory.output.peak,
         output:
             table=table("leak_audit", "data", key=["decision_date", "subject"]),
             findings="results/data/leaks.json",
@@ -80,7 +80,7 @@ if study.panel.date:
     rule walk_forward:
         input:
             rows=rules.labels.output.rows,
-            advice=rules.fit_memory.output.peak,
+            fit_peak=rules.fit_memory.output.peak,
         output:
             table=table("walk_forward", "holdout", key=["date"]),
         log:

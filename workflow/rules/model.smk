@@ -40,7 +40,7 @@ rule resource_plan:
 rule search:
     input:
         **ROWS,
-        advice=rules.fit_memory.output.peak,
+        fit_peak=rules.fit_memory.output.peak,
     output:
         table=table("grid_search", "model", key=study.model.searched),
         choice="results/model/choice.json",
@@ -60,7 +60,7 @@ rule parallel_timing:
     """Holds every core, so that nothing else runs beside it."""
     input:
         **ROWS,
-        advice=rules.fit_memory.output.peak,
+        fit_peak=rules.fit_memory.output.peak,
     output:
         table=table("parallel_timing", "model", key=["workers"], machine=True),
     log:
@@ -79,7 +79,7 @@ if study.features.numeric:
     rule winsor_sensitivity:
         input:
             **ROWS,
-            advice=rules.fit_memory.output.peak,
+            fit_peak=rules.fit_memory.output.peak,
         output:
             table=table("winsor_sensitivity", "transforms", key=["lower_quantile", "upper_quantile"]),
         log:

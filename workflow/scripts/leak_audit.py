@@ -6,7 +6,7 @@ from knowable.runs.job import Job
 
 def main(job: Job) -> None:
     study = job.settings
-    workers = plan(read_json(job.input.advice), study.resources, job.threads).workers
+    workers = plan(read_json(job.input.fit_peak), study.resources, job.threads).workers
     comparisons = read_json(job.input.features) + model_comparisons(
         *read_rows(job.input),
         read_frame(job.input.replayed),

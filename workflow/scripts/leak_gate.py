@@ -9,9 +9,7 @@ def main(job: Job) -> None:
     findings, words = read_json(job.input.findings), Wording("en")
     leaks = [words.finding(found) for found in findings if found["status"] == "leak"]
     if leaks and job.settings.leaks == "fail":
-        raise Finding(
-            "\n".join([words("leaks_stop"), *(f"- {leak}" for leak in leaks), words("leaks_advice")])
-        )
+        raise Finding("\n".join([words("leaks_stop"), *(f"- {leak}" for leak in leaks), words("leaks_mend")]))
     for found in findings:
         warn("audited", finding=words.finding(found))
     write_json(findings, job.output.passed)

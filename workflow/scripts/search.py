@@ -7,7 +7,7 @@ from knowable.runs.job import Job
 def main(job: Job) -> None:
     study = job.settings
     rows, partition = read_rows(job.input)
-    workers = plan(read_json(job.input.advice), study.resources, job.threads).workers
+    workers = plan(read_json(job.input.fit_peak), study.resources, job.threads).workers
     results = cross_validate(rows, partition.folds, study.model.candidates, study.search_preparation, workers)
     best = ranked(results, study.model.metric)[0]
     write_table(grid_search(results, study.model.searched, study.model.metric), job.output.table)

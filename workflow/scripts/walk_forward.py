@@ -6,7 +6,7 @@ from knowable.runs.job import Job
 
 def main(job: Job) -> None:
     study = job.settings
-    workers = plan(read_json(job.input.advice), study.resources, job.threads).workers
+    workers = plan(read_json(job.input.fit_peak), study.resources, job.threads).workers
     rows, split = read_frame(job.input.rows), study.split
     table = walk_forward(
         rows, study.model.configured, study.preparation, split.window_months, split.embargo_days, workers

@@ -6,6 +6,6 @@ from knowable.runs.job import Job
 
 def main(job: Job) -> None:
     study = job.settings
-    workers = plan(read_json(job.input.advice), study.resources, job.threads).workers
+    workers = plan(read_json(job.input.fit_peak), study.resources, job.threads).workers
     table = winsor_sensitivity(*read_rows(job.input), study.model.configured, study.preparation, workers)
     write_table(table, job.output.table)

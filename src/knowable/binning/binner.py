@@ -27,15 +27,37 @@ class Binner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     Parameters
     ----------
-    output : "woe" for each value's weight of evidence, or "bin" for its bin's label.
-    method, max_bins, min_share, trend, special, prebins, max_depth, min_gain, confidence, overrides :
-        as in the config's `binning`.
+    output : {"woe", "bin"}, default="woe"
+        Whether `transform` gives each value's weight of evidence, or its bin's label.
+    method : str, default="optimal"
+        Also "equal_width", "equal_frequency", "tree", "entropy", "best_ks" or "chimerge".
+    max_bins : int, default=8
+        The most bins, missing and special ones apart.
+    min_share : float, default=0.05
+        A bin's least share of the rows, for the supervised methods.
+    trend : str, default="auto"
+        Of the positive rate. Also "any", "monotone", "ascending", "descending", "peak" or "valley".
+    special : sequence of float or str, default=()
+        Codes that get a bin each.
+    prebins : int or sequence of float, default=50
+        The count, or the inner edges, of the cells that "optimal" and "chimerge" merge.
+    max_depth : int, default=3
+        Of the "tree".
+    min_gain : float, default=0.0
+        The least gain for which "entropy" and "best_ks" cut.
+    confidence : float, default=0.95
+        The level of the test of "chimerge".
+    overrides : sequence of dict, default=()
+        Each names a "feature", and gives it "cuts" or its own value of any parameter above.
 
     Attributes
     ----------
-    cuts_ : each numeric feature's inner edges. Bins are (a, b].
-    iv_ : each feature's information value.
-    reasons_ : for each feature that has no cut, why.
+    cuts_ : dict of str to list of float
+        Each numeric feature's inner edges. Bins are (a, b].
+    iv_ : dict of str to float
+        Each feature's information value.
+    reasons_ : dict of str to str
+        For each feature that has no cut, why.
 
     Examples
     --------
@@ -80,8 +102,8 @@ class Binner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             raise StudyError(f"X has {len(frame):,} rows and {frame.shape[1]} columns: nothing to bin.")
         for override in binning.overrides:
             if override.feature not in frame.columns:
-                advice = suggestion(override.feature, frame.columns)
-                raise StudyError(f"overrides names {override.feature!r}, which is not a column. {advice}")
+                meant = suggestion(override.feature, frame.columns)
+                raise StudyError(f"overrides names {override.feature!r}, which is not a column. {meant}")
         is_positive = as_labels(y, len(frame))
         fitted = {}
         for name, column in columns_of(frame, frame.columns).items():

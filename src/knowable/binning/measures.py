@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from knowable.binning.bins import Bins
 from knowable.binning.greedy import bits
+from knowable.ranking import auc
 
 
 def separation(bins: Bins) -> dict[str, float]:
@@ -15,11 +16,10 @@ def separation(bins: Bins) -> dict[str, float]:
     negative_share, positive_share = negatives / negatives.sum(), positives / positives.sum()
     entropy_removed = bits(rows.sum(), positives.sum()) - bits(rows, positives).sum()
     impurity_removed = _impurity(negatives.sum(), positives.sum()) - _impurity(negatives, positives).sum()
-    auc = positive_share @ (negative_share.cumsum() - negative_share / 2)
     return {
         "information_gain": float(entropy_removed / rows.sum()),
         "gini_gain": float(impurity_removed / rows.sum()),
-        "gini": float(2 * auc - 1),
+        "gini": 2 * auc(negatives[::-1], positives[::-1]) - 1,
         "ks": float(np.abs(np.cumsum(positive_share - negative_share)).max()),
     }
 

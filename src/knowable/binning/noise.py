@@ -9,14 +9,14 @@ from knowable.binning.counts import Counts, pick
 from knowable.binning.cutting import search
 from knowable.binning.fitting import Feature, category_bounds
 from knowable.binning.woe import woe_and_iv
+from knowable.calendars import MONTH
 
 DRAWS, QUANTILE = 100, 0.95
 
 
 def month_codes(dates: pd.Series) -> np.ndarray:
     """Calendar months numbered from 0. Undated rows share one."""
-    months = (dates.dt.year * 12 + dates.dt.month).fillna(0).to_numpy()
-    return np.unique(months, return_inverse=True)[1]
+    return np.unique(MONTH.numbers(dates), return_inverse=True)[1]
 
 
 def noise_iv(

@@ -29,7 +29,7 @@ WORDING = {
 
 
 @dataclass
-class Candidate:
+class Judgement:
     feature: str
     bins: Bins
     iv: float
@@ -51,8 +51,8 @@ def select_features(
     X: pd.DataFrame, y: Any, dates: pd.Series, binning: Binning, screening: Screening, seed: int
 ) -> list[str]:
     """The columns that pass, in X's order; possibly none."""
-    candidates = screen(X, y, dates, binning, screening, seed, every_noise_floor=False)
-    return [candidate.feature for candidate in candidates if candidate.selected]
+    judgements = screen(X, y, dates, binning, screening, seed, every_noise_floor=False)
+    return [judged.feature for judged in judgements if judged.selected]
 
 
 def screen(
@@ -63,24 +63,24 @@ def screen(
     screening: Screening,
     seed: int,
     every_noise_floor: bool = True,
-) -> list[Candidate]:
+) -> list[Judgement]:
     """Judges each column. The noise floor is costly, and can be bounded or left out where that decides."""
     if len(dates) != len(X):
         raise StudyError(f"There are {len(dates):,} dates for {len(X):,} rows.")
     is_positive, months, is_latest = as_labels(y, len(X)), month_codes(dates), _latest_rows(dates)
-    candidates = []
+    judgements = []
     for name, column in columns_of(X, X.columns).items():
         feature = Feature.of(column, is_positive, binning)
         bins = feature.fit()
         drift = np.nan if is_latest is None else psi(*bins.count(column, is_latest))
-        candidate = Candidate(name, bins, bins.iv, drift)
-        if every_noise_floor or _own_merit(candidate, screening) == "passed":
-            good_enough = 0 if every_noise_floor else candidate.iv * (1 - 1e-6)
-            candidate.noise_iv = noise_iv(feature, column, is_positive, months, seed, good_enough)
-        candidate.reason_code = _own_merit(candidate, screening)
-        candidates.append(candidate)
-    _drop_correlated([c for c in candidates if c.selected], X, screening.max_correlation)
-    return candidates
+        judged = Judgement(name, bins, bins.iv, drift)
+        if every_noise_floor or _own_merit(judged, screening) == "passed":
+            good_enough = 0 if every_noise_floor else judged.iv * (1 - 1e-6)
+            judged.noise_iv = noise_iv(feature, column, is_positive, months, seed, good_enough)
+        judged.reason_code = _own_merit(judged, screening)
+        judgements.append(judged)
+    _drop_correlated([one for one in judgements if one.selected], X, screening.max_correlation)
+    return judgements
 
 
 def _latest_rows(dates: pd.Series) -> np.ndarray | None:
@@ -91,33 +91,33 @@ def _latest_rows(dates: pd.Series) -> np.ndarray | None:
     return (dates >= (rows - LATEST_SHARE * len(dates)).abs().idxmin()).to_numpy()
 
 
-def _own_merit(candidate: Candidate, screening: Screening) -> str:
+def _own_merit(judged: Judgement, screening: Screening) -> str:
     """The first test that the feature fails. A measure that is NaN fails none."""
     failures = {
-        "drop": candidate.feature in screening.drop,
-        "keep": candidate.feature in screening.keep,
-        candidate.bins.reason or "no_cut": np.count_nonzero(candidate.bins.rows) < 2,
-        "low_iv": candidate.iv <= screening.min_iv,
+        "drop": judged.feature in screening.drop,
+        "keep": judged.feature in screening.keep,
+        judged.bins.reason or "no_cut": np.count_nonzero(judged.bins.rows) < 2,
+        "low_iv": judged.iv <= screening.min_iv,
         # The same counts, summed in another order, must not pass for more.
-        "noise": candidate.iv <= candidate.noise_iv * (1 + 1e-9),
-        "unstable": candidate.psi >= screening.max_psi,
+        "noise": judged.iv <= judged.noise_iv * (1 + 1e-9),
+        "unstable": judged.psi >= screening.max_psi,
     }
     return next((code for code, failed in failures.items() if failed), "passed")
 
 
-def _drop_correlated(candidates: list[Candidate], X: pd.DataFrame, limit: float) -> None:
+def _drop_correlated(judgements: list[Judgement], X: pd.DataFrame, limit: float) -> None:
     selected: list[str] = []
     # Centred and of length 1, so that a product is a correlation.
-    directions = np.empty((len(candidates), len(X)))
-    for candidate in sorted(candidates, key=lambda c: (-c.iv, c.reason_code != "keep", c.feature)):
-        woe = candidate.bins.woe[candidate.bins.locate(X[candidate.feature])]
+    directions = np.empty((len(judgements), len(X)))
+    for judged in sorted(judgements, key=lambda one: (-one.iv, one.reason_code != "keep", one.feature)):
+        woe = judged.bins.woe[judged.bins.locate(X[judged.feature])]
         woe -= woe.mean()
         woe /= np.linalg.norm(woe) or 1
         r = np.clip(directions[: len(selected)] @ woe, -1, 1)
-        if candidate.reason_code == "passed" and (np.abs(r) > limit).any():
+        if judged.reason_code == "passed" and (np.abs(r) > limit).any():
             nearest = np.abs(r).argmax()
-            candidate.reason_code = "correlated"
-            candidate.correlated_with, candidate.correlation = selected[nearest], float(r[nearest])
+            judged.reason_code = "correlated"
+            judged.correlated_with, judged.correlation = selected[nearest], float(r[nearest])
         else:
             directions[len(selected)] = woe
-            selected.append(candidate.feature)
+            selected.append(judged.feature)

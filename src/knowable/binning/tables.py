@@ -33,23 +33,23 @@ def feature_screening(
 ) -> pd.DataFrame:
     """The selection on the training set, greatest IV first."""
     train = rows.iloc[partition.train]
-    candidates = screen(train[features], train["label"], train["feature_date"], binning, screening, seed)
+    judgements = screen(train[features], train["label"], train["feature_date"], binning, screening, seed)
     records = [
         {
-            "feature": candidate.feature,
-            "iv": candidate.iv,
-            "grade": grade(candidate.iv),
-            "noise_iv": candidate.noise_iv,
-            "validation_iv": _validation_ivs(rows, partition, candidate.feature, binning, [None])[0],
-            **separation(candidate.bins),
-            "psi": candidate.psi,
-            "selected": candidate.selected,
-            "reason": candidate.reason(screening),
-            "reason_code": candidate.reason_code,
-            "correlated_with": candidate.correlated_with,
-            "correlation": candidate.correlation,
+            "feature": judged.feature,
+            "iv": judged.iv,
+            "grade": grade(judged.iv),
+            "noise_iv": judged.noise_iv,
+            "validation_iv": _validation_ivs(rows, partition, judged.feature, binning, [None])[0],
+            **separation(judged.bins),
+            "psi": judged.psi,
+            "selected": judged.selected,
+            "reason": judged.reason(screening),
+            "reason_code": judged.reason_code,
+            "correlated_with": judged.correlated_with,
+            "correlation": judged.correlation,
         }
-        for candidate in sorted(candidates, key=lambda candidate: -candidate.iv)
+        for judged in sorted(judgements, key=lambda judged: -judged.iv)
     ]
     return pd.DataFrame(records).astype({"correlated_with": "str"})
 

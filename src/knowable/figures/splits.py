@@ -1,9 +1,12 @@
 """The timeline of the folds."""
 
+from functools import cache
+
 import matplotlib.dates as mdates
 import pandas as pd
 from matplotlib.figure import Figure
 
+from knowable.calendars import MONTH
 from knowable.figures.canvas import BLUE, GREEN, ORANGE, PALE, canvas, legend_below
 from knowable.wording.words import Wording
 
@@ -14,7 +17,7 @@ def fold_timeline(folds: pd.DataFrame, words: Wording) -> Figure:
     """A bar for each month that has rows, wide enough to reach the next such month."""
     columns = [*(name for name in folds if name.startswith("fold_")), "final"]
     figure, axes = canvas(words("figure.folds"), height=1.5 + 0.38 * min(len(columns), 20))
-    months = folds["feature_date"].dt.to_period("M").dt.start_time
+    months = pd.to_datetime(pd.Series(MONTH.numbers(folds["feature_date"])).map(cache(MONTH.first_day)))
     gap = months.drop_duplicates().diff().min().days
     named, ticks = set(), []
     for height, column in enumerate(columns):

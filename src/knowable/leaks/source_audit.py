@@ -8,6 +8,7 @@ import pandas as pd
 
 from knowable.panel.keys import STRIDE, Entities, day_numbers, is_in
 from knowable.panel.sources import ENTITY, SourceReader
+from knowable.ranking import ranking_scores
 from knowable.settings.columns import source_columns
 from knowable.settings.features import Features, Label
 from knowable.settings.study import Study
@@ -38,9 +39,7 @@ def source_checks(reader: SourceReader, study: Study) -> list[Check]:
         if panel.entity and panel.date:
             keys += (ids * STRIDE + STRIDE // 2 + day_numbers(batch[panel.date])).tobytes()
             contents += _fingerprints(batch[numeric]).tobytes() if numeric else b""
-    checks = (
-        [_check("before_listing", reader.reading.listed_from, unlisted)] if reader.reading.listed_from else []
-    )
+    checks = [_check("before_listing", reader.plan.listed_from, unlisted)] if reader.plan.listed_from else []
     if published and label:
         checks.append(_check("published_later", label.column, early, known_from=label.known_from))
     if keys:
@@ -104,10 +103,8 @@ def near_label_checks(train: pd.DataFrame, features: Features) -> Iterator[Check
 
 
 def _auc(values: pd.Series, labels: pd.Series) -> float:
-    positives = int(labels.sum())
-    if min(positives, len(labels) - positives) < MIN_CLASS_ROWS:
-        return 0.5
-    return float((values.rank()[labels == 1].mean() - (positives + 1) / 2) / (len(labels) - positives))
+    is_telling = np.bincount(labels, minlength=2).min() >= MIN_CLASS_ROWS
+    return ranking_scores(labels.to_numpy(), values.to_numpy())[0] if is_telling else 0.5
 
 
 def _check(check: str, subject: str | None, rows: int, **details: Any) -> Check:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from knowable.binning.measures import psi_by_bin
-from knowable.modelling.ranking import flagged_counts, ranking_scores
+from knowable.ranking import flagged_counts, ranking_scores
 from knowable.settings.model import Costs
 
 BANDS = 10

@@ -13,7 +13,7 @@ import pandas as pd
 
 from knowable.modelling.logistic import Path
 from knowable.modelling.pipeline import build_estimator, build_pipeline, inputs, probabilities
-from knowable.modelling.ranking import ranking_scores
+from knowable.ranking import ranking_scores
 from knowable.settings.model import Candidate
 from knowable.settings.pipeline import Preparation
 from knowable.splits.purge import Fold

@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from knowable.calendars import MONTH
 from knowable.modelling.encoder import CannotFit
 from knowable.modelling.search import in_parallel, validate
+from knowable.ranking import ranking_scores
 from knowable.settings.model import Candidate
 from knowable.settings.pipeline import Preparation
-from knowable.splits.purge import Positions, month_numbers, purged_fold, validation_blocks
+from knowable.splits.purge import Positions, purged_fold
 
 MIN_CLASS_ROWS = 50
 MIN_BLOCKS = 3
@@ -50,7 +52,7 @@ def walk_forward(
             record["rank_ic"] = _rank_ic(result.probability, rows["target_change"].iloc[month])
         return record
 
-    records = in_parallel(scored, validation_blocks(dates), workers)
+    records = in_parallel(scored, MONTH.spans(dates), workers)
     return pd.DataFrame([record for record in records if record], columns=COLUMNS + ["rank_ic"] * has_change)
 
 
@@ -61,7 +63,7 @@ def _rank_ic(probability: np.ndarray, change: pd.Series) -> float:
 
 def horizon_months(rows: pd.DataFrame) -> int:
     """For a label that has only known_from: how long the typical one takes."""
-    months = month_numbers(rows["target_date"]) - month_numbers(rows["feature_date"])
+    months = MONTH.numbers(rows["target_date"]) - MONTH.numbers(rows["feature_date"])
     return max(1, int(np.ceil(np.median(months))))
 
 
@@ -70,10 +72,9 @@ def verdict_over_dates(scores: pd.DataFrame, horizon: int) -> pd.DataFrame:
     scores = scores.dropna(subset="roc_auc")
     if scores.empty:
         return _verdict(np.nan, np.nan, 0)
-    months = month_numbers(pd.to_datetime(scores["date"]))
     positives = (scores["rows"] * scores["base_rate"]).round()
     variance = (scores["rows"] + 1) / (12 * positives * (scores["rows"] - positives))
-    blocks = scores.assign(variance=variance).groupby((months.max() - months) // horizon)
+    blocks = scores.assign(variance=variance).groupby(MONTH.ages(pd.to_datetime(scores["date"]), horizon))
     means, count = blocks["roc_auc"].mean(), blocks.ngroups
     if count < MIN_BLOCKS:
         return _verdict(means.mean(), np.nan, count)
@@ -86,8 +87,9 @@ def verdict_over_rows(holdout: pd.DataFrame) -> pd.DataFrame:
     by_class = holdout.groupby("label")["probability"]
     others = len(holdout) - by_class.transform("size")
     placements = ((holdout["probability"].rank() - by_class.rank()) / others).groupby(holdout["label"])
+    auc, _ = ranking_scores(holdout["label"].to_numpy(), holdout["probability"].to_numpy())
     error = np.sqrt((placements.var() / placements.size()).sum(skipna=False))
-    return _verdict(placements.mean()[1], stats.norm.ppf(0.975) * error, None)
+    return _verdict(auc, stats.norm.ppf(0.975) * error, None)
 
 
 def _verdict(auc: float, margin: float, blocks: int | None) -> pd.DataFrame:

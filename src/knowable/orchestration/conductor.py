@@ -59,7 +59,7 @@ class Conductor:
                 Path(file).stat().st_size / 1e6
                 for source in (self.study.panel, *self.study.joins)
                 if not self.is_simulated(source)
-                for file in source_files(source.path)
+                for file in source_files(source.path, Path())
             )
             # A dry run that names no cores is taken to mean those of the last run.
             is_asking = workflow.output_settings.dryrun and not any(
@@ -84,7 +84,7 @@ class Conductor:
             found = (
                 [source.path]
                 if self.is_simulated(source)
-                else [file.as_posix() for file in source_files(source.path)]
+                else [file.as_posix() for file in source_files(source.path, Path())]
             )
             if braced := [file for file in found if "{" in file]:
                 with refusing():

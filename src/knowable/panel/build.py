@@ -9,7 +9,7 @@ from knowable.panel.derived import numbers, with_derived
 from knowable.panel.joins import joined
 from knowable.panel.keys import IN_UNIVERSE, entity_column
 from knowable.panel.sources import Sources
-from knowable.panel.universe import marked
+from knowable.panel.universe import with_universe
 from knowable.reading.limits import MAX_CATEGORIES
 from knowable.settings.data import Panel
 from knowable.settings.features import Features
@@ -20,13 +20,13 @@ from knowable.text import as_text
 def build_panel(
     sources: Sources, study: Study, conceal: Callable[[pd.DataFrame], pd.DataFrame] | None = None
 ) -> pd.DataFrame:
-    """Every row, marked or not. `conceal` hides from the derived features what was not yet known."""
-    frame = marked(joined(sources, study.panel, study.joins), study.panel, study.universe)
+    """Every row, in the universe or not. `conceal` hides from the derived features what was not yet known."""
+    frame = with_universe(joined(sources, study.panel, study.joins), study.panel, study.universe)
     return with_derived(conceal(frame) if conceal else frame, study.panel, study.features.derived)
 
 
 def feature_rows(frame: pd.DataFrame, panel: Panel, features: Features) -> pd.DataFrame:
-    """The marked rows' entity, date and typed features, by date, under the panel's index."""
+    """The entity, date and typed features of the universe's rows, by date, under the panel's index."""
     frame = frame[frame[IN_UNIVERSE]]
     dates = frame[panel.date] if panel.date else pd.Series(pd.NaT, frame.index)
     columns = {"entity": frame[entity_column(panel)], "feature_date": dates.astype("datetime64[us]")}

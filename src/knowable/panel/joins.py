@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from knowable.calendars import MONTH
 from knowable.panel.sources import ENTITY, KNOWN_FROM, PERIOD, Sources
 from knowable.settings.data import Join, Panel
 
@@ -29,5 +30,5 @@ def _as_of(entities: pd.Series, dates: pd.Series, table: pd.DataFrame, join: Joi
     known = table.assign(_date=usable_from).sort_values("_date", kind="stable")
     found = pd.merge_asof(asked, known, on="_date", by=ENTITY).set_axis(asked.index)
     if join.max_age_months:
-        found = found[found[KNOWN_FROM] >= found["_date"] - pd.DateOffset(months=join.max_age_months)]
+        found = found[found[KNOWN_FROM] >= MONTH.shifted(found["_date"], -join.max_age_months)]
     return found.drop(columns="_date").reindex(dates.index)

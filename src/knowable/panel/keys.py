@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from knowable.calendars import MONTH
 from knowable.errors import StudyError
 from knowable.settings.data import Panel
-from knowable.splits.purge import month_numbers
 
 ROW_NUMBER = "_row"  # the entity, where the file has no ids
 IS_OPEN = "_is_open"  # the data stop well before this row's period ends
@@ -24,7 +24,7 @@ def day_numbers(dates: pd.Series) -> NDArray[np.int64]:
 
 def entity_months(frame: pd.DataFrame, panel: Panel) -> NDArray[np.int64]:
     """Ascending keys for a sorted panel, in which one more is a month later."""
-    return pd.factorize(frame[entity_column(panel)])[0] * STRIDE + month_numbers(frame[panel.date])
+    return pd.factorize(frame[entity_column(panel)])[0] * STRIDE + MONTH.numbers(frame[panel.date])
 
 
 def is_in(ids: pd.Index | pd.Series, distinct: pd.Index) -> NDArray[np.bool_]:

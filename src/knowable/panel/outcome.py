@@ -2,8 +2,9 @@
 
 import pandas as pd
 
+from knowable.calendars import MONTH
 from knowable.errors import StudyError, listing
-from knowable.notices import advice, warn, worded
+from knowable.notices import warn, worded, worded_suggestion
 from knowable.panel.keys import IN_UNIVERSE
 from knowable.panel.values import absent_values, commonest, folded_value, is_among
 from knowable.settings.data import Panel
@@ -42,7 +43,7 @@ def _has_outcome(column: pd.Series) -> pd.Series:
 
 def window_end(frame: pd.DataFrame, panel: Panel, label: Label) -> pd.Series:
     if label.horizon_months:
-        return frame[panel.date] + pd.DateOffset(months=label.horizon_months)
+        return MONTH.shifted(frame[panel.date], label.horizon_months)
     return frame[label.known_from] if label.known_from else pd.Series(pd.NaT, frame.index, "datetime64[us]")
 
 
@@ -59,8 +60,14 @@ def check_outcomes(frame: pd.DataFrame, labels: pd.DataFrame, panel: Panel, labe
     column = frame[label.column]
     for key, values in {"positive": label.positive, "negative": label.negative or []}.items():
         for value in (absent := absent_values(column, values)):
-            meant = advice(value, commonest(column))
-            facts = {"key": key, "file": panel.path, "value": value, "column": label.column, "advice": meant}
+            meant = worded_suggestion(value, commonest(column))
+            facts = {
+                "key": key,
+                "file": panel.path,
+                "value": value,
+                "column": label.column,
+                "suggestion": meant,
+            }
             if absent == values:
                 raise StudyError(worded("absent_outcome", **facts)["en"])
             warn("absent_outcome", **facts)

@@ -12,7 +12,6 @@ from knowable.panel.matching import warn_of_split_ids
 from knowable.panel.ordering import in_content_order
 from knowable.settings.data import Panel
 
-MONTHS = {"month": 1, "quarter": 3}
 OPEN_AFTER = pd.Timedelta(days=7)
 THIN_AT_ROWS = 2_000_000
 IsListed = Callable[[pd.DataFrame], NDArray[np.bool_]]
@@ -54,30 +53,22 @@ def _numbered(frame: pd.DataFrame, panel: Panel, is_listed: IsListed) -> pd.Data
     return (frame.sort_values(panel.date, kind="stable") if panel.date else frame).reset_index(drop=True)
 
 
-def _periods(days: NDArray[np.int64], frequency: str) -> NDArray[np.int64]:
-    # Converting each day of the span once is much faster than converting every row.
-    first = days.min()
-    months = np.arange(first, days.max() + 1).astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
-    return (months // MONTHS[frequency])[days - first]
-
-
 def _last_of_period(frame: pd.DataFrame, panel: Panel) -> pd.DataFrame:
-    if not panel.frequency or frame.empty:
+    if not panel.calendar or frame.empty:
         return frame
     days = day_numbers(frame[panel.date])
-    groups, distinct = pd.factorize(frame[panel.entity].to_numpy() * STRIDE + _periods(days, panel.frequency))
+    periods = panel.calendar.numbers(days.view("datetime64[D]"))
+    groups, distinct = pd.factorize(frame[panel.entity].to_numpy() * STRIDE + periods)
     last = np.full(len(distinct), days.min())
     np.maximum.at(last, groups, days)
     return frame[days == last[groups]]
 
 
 def _dated_by_period(frame: pd.DataFrame, panel: Panel) -> pd.DataFrame:
-    assert panel.date and panel.frequency
-    dates = (
-        frame[panel.date].groupby(_periods(day_numbers(frame[panel.date]), panel.frequency)).transform("max")
-    )
-    last = dates.max()
-    period_end = last.to_period(panel.frequency[0].upper()).end_time.normalize()
+    assert panel.date and panel.calendar
+    periods = panel.calendar.numbers(frame[panel.date])
+    dates = frame[panel.date].groupby(periods).transform("max")
+    last, period_end = dates.max(), pd.Timestamp(panel.calendar.last_day(periods.max()))
     return frame.assign(**{panel.date: dates, IS_OPEN: (dates == last) & (period_end - last > OPEN_AFTER)})
 
 

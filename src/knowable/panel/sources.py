@@ -13,7 +13,7 @@ from knowable.panel.keys import IS_OPEN, ROW_NUMBER
 from knowable.panel.matching import check_matches, checked_join
 from knowable.panel.sampling import sample
 from knowable.reading.table import Kind, column_names, find_column, read_batches, read_table
-from knowable.settings.columns import Reading
+from knowable.settings.columns import ReadPlan
 from knowable.settings.data import Join, Panel, Source
 
 # A join's keys are stored under these names, so that they cannot collide with a column of the panel.
@@ -27,19 +27,19 @@ class Sources:
 
 
 class SourceReader:
-    def __init__(self, panel: Panel, joins: list[Join], reading: Reading) -> None:
-        self.panel, self.joins, self.reading = panel, joins, reading
-        self.panel_columns, *self.join_columns = _assigned(panel, joins, reading)
+    def __init__(self, panel: Panel, joins: list[Join], plan: ReadPlan) -> None:
+        self.panel, self.joins, self.plan = panel, joins, plan
+        self.panel_columns, *self.join_columns = _assigned(panel, joins, plan)
         self.tables = [
             self._read_join(join, columns) for join, columns in zip(joins, self.join_columns, strict=True)
         ]
 
     def read(self) -> Sources:
-        panel, reading = self.panel, self.reading
-        since = (panel.date, reading.since) if panel.date and reading.since else None
+        panel, plan = self.panel, self.plan
+        since = (panel.date, plan.since) if panel.date and plan.since else None
         # With no ids and no dates, the whole of a row is its identity. Were it the features alone, a change
         # of features would draw a new holdout.
-        whole_rows = reading.others or not (panel.entity or panel.date)
+        whole_rows = plan.others or not (panel.entity or panel.date)
         frame = sample(self.batches(others=whole_rows, since=since), panel, self.is_listed)
         if frame.empty:
             raise StudyError(
@@ -48,7 +48,7 @@ class SourceReader:
             )
         for join, table in zip(self.joins, self.tables, strict=True):
             check_matches(frame[panel.entity], table[ENTITY], panel, join)
-        if not reading.others:
+        if not plan.others:
             frame = frame[[name for name in frame if name in (*self.panel_columns, ROW_NUMBER, IS_OPEN)]]
         return Sources(frame, self.tables)
 
@@ -58,7 +58,7 @@ class SourceReader:
 
     def is_listed(self, batch: pd.DataFrame) -> NDArray[np.bool_]:
         """A row with no listing date counts as listed."""
-        column = self.reading.listed_from
+        column = self.plan.listed_from
         if not column:
             return np.ones(len(batch), bool)
         if column in self.panel_columns:
@@ -80,11 +80,11 @@ class SourceReader:
         keys = _keys(join, self.panel)
         entity = keys[ENTITY]
         kinds: dict[str, Kind] = {name: "id" if role == ENTITY else "date" for role, name in keys.items()}
-        table = _finite(read_table(join, columns | kinds, others=self.reading.others))
+        table = _finite(read_table(join, columns | kinds, others=self.plan.others))
         table[entity] = table[entity].astype("str")
         table = table.assign(**{role: table[name] for role, name in keys.items()})
         unwanted = [
-            name for name in kinds if name not in columns and (name == entity or not self.reading.others)
+            name for name in kinds if name not in columns and (name == entity or not self.plan.others)
         ]
         return checked_join(table.drop(columns=unwanted), join, keys)
 
@@ -101,7 +101,7 @@ def _finite(frame: pd.DataFrame) -> pd.DataFrame:
     return frame
 
 
-def _assigned(panel: Panel, joins: list[Join], reading: Reading) -> list[dict[str, Kind]]:
+def _assigned(panel: Panel, joins: list[Join], plan: ReadPlan) -> list[dict[str, Kind]]:
     sources: list[Source] = [panel, *joins]
     offered = [column_names(source) for source in sources]
     keys: dict[str | None, Kind] = {panel.entity: "id", panel.date: "date"}
@@ -109,14 +109,14 @@ def _assigned(panel: Panel, joins: list[Join], reading: Reading) -> list[dict[st
         {name: kind for name, kind in keys.items() if name},
         *({} for _ in joins),
     ]
-    for name, kind in reading.columns.items():
+    for name, kind in plan.columns.items():
         if name in keys:
             continue
         holders = [index for index, names in enumerate(offered) if find_column(name, names)]
         if not holders:
             paths = " or ".join(source.path for source in sources)
-            advice = suggestion(name, [column for names in offered for column in names])
-            raise StudyError(f"The config uses a column {name!r}, which is not in {paths}. {advice}")
+            meant = suggestion(name, [column for names in offered for column in names])
+            raise StudyError(f"The config uses a column {name!r}, which is not in {paths}. {meant}")
         # A join's key yields to a column of the same name elsewhere, as ann_date often has to.
         holders = [i for i in holders if not i or name not in _keys(joins[i - 1], panel).values()] or holders
         if len(holders) > 1:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from knowable.calendars import MONTH
 from knowable.errors import StudyError
 from knowable.notices import warn
 from knowable.panel.derived import numbers
@@ -57,5 +58,5 @@ def _refuse_finer_dates(frame: pd.DataFrame, panel: Panel, months: np.ndarray) -
             "top_quantile label needs at most one a month. Set panel.frequency to month or quarter."
         )
     dates = frame.loc[frame[IN_UNIVERSE], panel.date].drop_duplicates()
-    if (split := dates[dates.dt.to_period("M").duplicated()]).size:
+    if (split := dates[pd.Index(MONTH.numbers(dates)).duplicated()]).size:
         warn("split_period", month=split.min())

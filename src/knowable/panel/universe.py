@@ -1,4 +1,4 @@
-"""Marks the rows that a study is about."""
+"""Which rows a study is about."""
 
 import datetime as dt
 from collections.abc import Iterator
@@ -6,14 +6,14 @@ from collections.abc import Iterator
 import pandas as pd
 
 from knowable.errors import StudyError, listing
-from knowable.notices import advice, warn
+from knowable.notices import warn, worded_suggestion
 from knowable.panel.keys import IN_UNIVERSE
 from knowable.panel.values import absent_values, commonest, is_among
 from knowable.settings.data import Filter, Panel, Universe
 from knowable.text import spelling
 
 
-def marked(frame: pd.DataFrame, panel: Panel, universe: Universe) -> pd.DataFrame:
+def with_universe(frame: pd.DataFrame, panel: Panel, universe: Universe) -> pd.DataFrame:
     inside = pd.Series(True, frame.index)
     for key, column, condition in _conditions(frame, panel, universe):
         if not (inside & condition).any():
@@ -36,8 +36,8 @@ def _held(values: pd.Series) -> str:
 def warn_of_unseen_values(frame: pd.DataFrame, universe: Universe) -> None:
     for rule in (*universe.keep, *universe.drop):
         for value in absent_values(frame[rule.column], rule.values) if rule.values else []:
-            meant = advice(value, commonest(frame[rule.column]))
-            warn("absent_from_universe", value=value, column=rule.column, advice=meant)
+            meant = worded_suggestion(value, commonest(frame[rule.column]))
+            warn("absent_from_universe", value=value, column=rule.column, suggestion=meant)
 
 
 def _conditions(

@@ -60,11 +60,11 @@ class Batch:
 
 
 class Files:
-    def __init__(self, source: Source) -> None:
-        self.source = source
-        self.paths = source_files(source.path)
+    def __init__(self, source: Source, folder: Path) -> None:
+        self.source, self.folder = source, folder
+        self.paths = source_files(source.path, folder)
         self.first = open_table(self.paths[0], source)
-        self.names = _names(self.first, _partition_keys(self.paths[0]))
+        self.names = _names(self.first, _partition_keys(self.paths[0], folder))
 
     def batches(self, wanted: Sequence[str], since: Since | None = None) -> Iterator[Batch]:
         batch, limit = Batch(), batch_rows(len(wanted))
@@ -87,7 +87,7 @@ class Files:
         return [_found(name, self.names, self.first) for name in wanted]
 
     def _chunks(self, path: Path, wanted: Sequence[str], since: Since | None) -> Iterator[tuple[str, Chunk]]:
-        keys = _partition_keys(path)
+        keys = _partition_keys(path, self.folder)
         date_key = since and find_column(since.column, list(keys))
         if since and date_key and since.is_earlier(keys[date_key]):
             return
@@ -107,8 +107,9 @@ class Files:
             yield table.title, Chunk(columns, chunk.rows)
 
 
-def _partition_keys(path: Path) -> dict[str, str]:
-    pairs = (folder.split("=", 1) for folder in path.parent.parts if "=" in folder)
+def _partition_keys(path: Path, folder: Path) -> dict[str, str]:
+    within = path.relative_to(folder) if path.is_relative_to(folder) else path
+    pairs = (part.split("=", 1) for part in within.parent.parts if "=" in part)
     return {unquote(key): "" if value == NULL_PARTITION else unquote(value) for key, value in pairs}
 
 

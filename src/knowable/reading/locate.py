@@ -11,21 +11,21 @@ from knowable.notices import suggestion
 NOT_DATA = ("_", ".", "~$")
 
 
-def source_files(path: str) -> list[Path]:
-    """The sorted files behind a file, a glob or a partitioned folder."""
-    named = Path(path).expanduser()
+def source_files(path: str, folder: Path) -> list[Path]:
+    """The sorted files behind a file, a glob or a partitioned folder. `folder` is the study's."""
+    named = folder / (typed := Path(path).expanduser())
     if named.is_file():
         return [named]
-    matches = [named] if named.is_dir() else _matches(named)
+    matches = [named] if named.is_dir() else _matches(typed, folder)
     if files := sorted({file for match in matches for file in _files_under(match)}):
         return files
-    raise StudyError(_absence(path, named))
+    raise StudyError(_absence(path, named, folder))
 
 
-def _matches(pattern: Path) -> list[Path]:
-    found = map(Path, glob.glob(str(pattern), recursive=True))  # noqa: PTH207 (Path.glob takes no absolute pattern)
+def _matches(pattern: Path, folder: Path) -> list[Path]:
+    found = map(Path, glob.glob(str(pattern), root_dir=folder, recursive=True))  # noqa: PTH207 (Path.glob takes no absolute pattern)
     start = next((i for i, part in enumerate(pattern.parts) if glob.has_magic(part)), len(pattern.parts))
-    return [match for match in found if all(map(_is_data, match.parts[start:]))]
+    return [folder / match for match in found if all(map(_is_data, match.parts[start:]))]
 
 
 def _files_under(path: Path) -> list[Path]:
@@ -43,8 +43,8 @@ def _is_data(name: str) -> bool:
     return is_partition or not (name.startswith(NOT_DATA) or name in ("Thumbs.db", "desktop.ini"))
 
 
-def _absence(path: str, named: Path) -> str:
-    mend = f"Set path to the data, relative to the study folder ({Path.cwd()})."
+def _absence(path: str, named: Path, folder: Path) -> str:
+    mend = f"Set path to the data, relative to the study folder ({folder.absolute()})."
     if named.is_dir():
         return f"The folder {path} holds no data file. {mend}"
     if glob.has_magic(path):

@@ -86,13 +86,15 @@ class NumberReader:
 
     def _settled_mark(self, text: pa.ChunkedArray) -> str | None:
         doubtful = []
-        for value in _marked(text):
+        for value in _with_decimal_marks(text):
             if len(marks := possible_marks(value)) == 1:
                 return marks[0]
             doubtful += [value] * bool(marks)
         if not doubtful:
             return None
-        everything = (value for cells in self.whole_column() for value in _marked(_written_cells(cells)))
+        everything = (
+            value for cells in self.whole_column() for value in _with_decimal_marks(_written_cells(cells))
+        )
         # Where commas part the fields, a point is a decimal point.
         by_custom = "." if self.first.separator == "," and "." in doubtful[0] else None
         return self.first.decimal() or deciding_mark(everything) or by_custom
@@ -145,6 +147,6 @@ def _written_cells(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pa.chunked_array([pa.array(distinct.spellings, pa.string()).take(distinct.codes)])
 
 
-def _marked(text: pa.ChunkedArray) -> Iterator[str]:
-    marked = text.filter(pc.match_substring_regex(text, "[0-9０-９][.,．，]|[.,．，][0-9０-９]"))
-    return (unwrapped(value.as_py()) for value in marked)
+def _with_decimal_marks(text: pa.ChunkedArray) -> Iterator[str]:
+    found = text.filter(pc.match_substring_regex(text, "[0-9０-９][.,．，]|[.,．，][0-9０-９]"))
+    return (unwrapped(value.as_py()) for value in found)

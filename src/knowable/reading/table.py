@@ -4,6 +4,7 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,15 +23,16 @@ from knowable.settings.data import Source
 __all__ = ["Kind", "column_names", "find_column", "read_batches", "read_table"]
 
 
-def column_names(source: Source) -> list[str]:
+def column_names(source: Source, folder: Path = Path()) -> list[str]:
     """The columns of the source's first file, and then its partition keys."""
-    return Files(source).names
+    return Files(source, folder).names
 
 
 def read_batches(
     source: Source,
     columns: Mapping[str, Kind],
     *,
+    folder: Path = Path(),
     others: bool = False,
     since: tuple[str, dt.date] | None = None,
 ) -> Iterator[pd.DataFrame]:
@@ -38,7 +40,7 @@ def read_batches(
 
     `others` adds the remaining columns as `auto`. `since` drops the rows that its column dates earlier.
     """
-    files = Files(source)
+    files = Files(source, folder)
     kinds = dict(columns)
     for name in _remaining(files, list(columns)) if others else []:
         kinds[name] = "auto"
@@ -71,10 +73,11 @@ def read_table(
     source: Source,
     columns: Mapping[str, Kind],
     *,
+    folder: Path = Path(),
     others: bool = False,
     since: tuple[str, dt.date] | None = None,
 ) -> pd.DataFrame:
-    frames = list(read_batches(source, columns, others=others, since=since))
+    frames = list(read_batches(source, columns, folder=folder, others=others, since=since))
     if len(frames) == 1:
         return frames[0]
     return pd.DataFrame({name: _joined([frame.pop(name) for frame in frames]) for name in list(frames[0])})

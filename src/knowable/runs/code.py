@@ -17,7 +17,7 @@ PACKAGE = Path(__file__).parents[1]
 ASSETS = {
     "knowable/report/templating.py": "templates/*",
     "knowable/wording/words.py": "*.yaml",
-    "knowable/notices.py": "notices.yaml",
+    "knowable/notices/__init__.py": "*.yaml",
 }
 # The distributions behind an import, where they are more or other than its name.
 DISTRIBUTIONS = {

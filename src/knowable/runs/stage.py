@@ -9,7 +9,7 @@ from knowable.runs.storage import Record
 
 Files = Mapping[str, Path | list[Path]]
 # An input of this name steers how a stage works, such as its number of workers, and never what it writes.
-ADVICE = "advice"
+FIT_PEAK = "fit_peak"
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Stage:
 
     @property
     def inputs(self) -> list[Path]:
-        return _flat({name: files for name, files in self.input.items() if name != ADVICE})
+        return _flat({name: files for name, files in self.input.items() if name != FIT_PEAK})
 
     @property
     def outputs(self) -> list[Path]:

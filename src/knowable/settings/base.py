@@ -23,9 +23,9 @@ class Section(BaseModel):
             return given
         for key in given:
             if key not in cls.model_fields:
-                advice = suggestion(key, cls.model_fields)
+                meant = suggestion(key, cls.model_fields)
                 raise PydanticCustomError(
-                    "unknown_key", "is not a setting. {advice}", {"key": key, "advice": advice}
+                    "unknown_key", "is not a setting. {meant}", {"key": key, "meant": meant}
                 )
         # A heading with nothing under it is a section left at its defaults.
         return {

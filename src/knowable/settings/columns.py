@@ -4,6 +4,7 @@ import datetime as dt
 from dataclasses import dataclass
 from typing import Literal
 
+from knowable.calendars import MONTH, YEAR
 from knowable.settings.data import Universe
 from knowable.settings.features import Features, Label
 
@@ -13,7 +14,7 @@ SAME_KIND_OPS = ("fill", "lag")
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadPlan:
     """All that reading depends on, so that most changes to the config read no file again."""
 
     columns: dict[str, Kind]
@@ -53,5 +54,7 @@ def first_date_needed(features: Features, universe: Universe) -> dt.date | None:
     """The start of the year that the earliest look-back reaches into. A python feature may need anything."""
     if not universe.start or features.has_python:
         return None
-    months = universe.start.year * 12 + universe.start.month - 1
-    return dt.date(max((months - sum(step.months or 0 for step in features.derived)) // 12, 1), 1, 1)
+    reached = MONTH.first_day(
+        MONTH.number(universe.start) - sum(step.months or 0 for step in features.derived)
+    )
+    return YEAR.first_day(YEAR.number(reached))

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from knowable.calendars import CALENDARS, Calendar
 from knowable.settings.base import Date, PortablePath, Section, number_if_plain, year_first_date
 
 SIMULATED = "results/simulated"
@@ -45,6 +46,10 @@ class Panel(Source):
         if self.entity and self.entity == self.date:
             raise ValueError("entity and date name the same column.")
         return self
+
+    @property
+    def calendar(self) -> Calendar | None:
+        return CALENDARS[self.frequency] if self.frequency else None
 
 
 class Join(Source):

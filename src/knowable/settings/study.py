@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from knowable.notices import suggestion
 from knowable.settings.analysis import Binning, Scorecard, Screening, Split, Transforms
 from knowable.settings.base import Section
-from knowable.settings.columns import Reading, first_date_needed, source_columns
+from knowable.settings.columns import ReadPlan, first_date_needed, source_columns
 from knowable.settings.data import SIMULATED, Join, Panel, Simulate, Universe
 from knowable.settings.features import PAST_OPS, Features, Label
 from knowable.settings.federated import Federated
@@ -49,8 +49,8 @@ class Study(Section):
         return bool(self.label and self.features.names and (self.split.holdout_start or not self.panel.date))
 
     @property
-    def reading(self) -> Reading:
-        return Reading(
+    def read_plan(self) -> ReadPlan:
+        return ReadPlan(
             columns=source_columns(self.features, self.universe, self.label),
             others=self.features.has_python,
             since=first_date_needed(self.features, self.universe) if self.panel.frequency else None,

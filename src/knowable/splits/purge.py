@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from knowable.calendars import MONTH
 from knowable.errors import StudyError
 
 Dates = NDArray[np.datetime64]
@@ -37,31 +38,10 @@ def purged_fold(
     decision = pd.Timestamp(dates[validation].min())
     earlier = dates < decision
     if window_months:
-        earlier &= dates >= months_before(decision, window_months)
+        earlier &= dates >= MONTH.back(decision, window_months)
     knowable = knowable_from(dates, available, embargo_days) < decision
     fit, purged = np.flatnonzero(earlier & knowable), np.flatnonzero(earlier & ~knowable)
     return Fold(f"{decision:%Y-%m-%d}", decision, fit, purged, validation)
-
-
-def months_before(date: pd.Timestamp, months: int) -> pd.Timestamp:
-    """A month's end stays one, so that a window holds the same number of quarter ends in every season.
-
-    >>> months_before(pd.Timestamp("2024-06-30"), 3)
-    Timestamp('2024-03-31 00:00:00')
-    """
-    earlier = date - pd.DateOffset(months=months)
-    return earlier + pd.offsets.MonthEnd(0) if date.is_month_end else earlier
-
-
-def month_numbers(dates: Dates | pd.Series) -> NDArray[np.int64]:
-    return np.asarray(dates).astype("datetime64[M]").astype(np.int64)
-
-
-def validation_blocks(dates: Dates, months: int | None = None) -> list[Positions]:
-    """The rows of each block of calendar months, oldest first, counting back from the last month."""
-    number = month_numbers(dates)
-    age = (number.max() - number) // (months or 1)
-    return [np.flatnonzero(age == block) for block in np.unique(age)[::-1]]
 
 
 def walk_forward_folds(
@@ -72,7 +52,7 @@ def walk_forward_folds(
     window_months: int | None = None,
     embargo_days: int = 0,
 ) -> list[Fold]:
-    blocks = validation_blocks(dates, validation_months)
+    blocks = MONTH.spans(dates, validation_months or 1)
     folds = [purged_fold(dates, available, rows, window_months, embargo_days) for rows in blocks[-count:]]
     if empty := [fold for fold in folds if not len(fold.fit)]:
         raise StudyError(

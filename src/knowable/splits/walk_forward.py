@@ -18,11 +18,18 @@ class PurgedWalkForward(BaseCrossValidator):
 
     Parameters
     ----------
-    n_splits : the number of folds.
-    date, available : the columns of X that hold each row's date and the date its label became known.
-    validation_months : calendar months that a fold validates. None: one date, or one month of finer dates.
-    window_months : fit on this many months before the decision. None: on all earlier rows.
-    embargo_days : a label must be available this much earlier.
+    n_splits : int, default=3
+        The number of folds.
+    date : str, default="feature_date"
+        The column of X that holds each row's date.
+    available : str, default="label_available_date"
+        The column of X that holds the date on which its label became known.
+    validation_months : int, default=None
+        Calendar months that a fold validates. None is one date, or one month of finer dates.
+    window_months : int, default=None
+        Fit on this many months before the decision. None is all earlier rows.
+    embargo_days : int, default=0
+        A label must be available this much earlier.
 
     Examples
     --------

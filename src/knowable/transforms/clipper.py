@@ -13,9 +13,17 @@ class QuantileClipper(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     Missing and infinite values do not move the bounds, and missing ones stay missing.
 
+    Parameters
+    ----------
+    lower_quantile : float, default=0.01
+        Values under this quantile are raised to it.
+    upper_quantile : float, default=0.99
+        Values over this quantile are lowered to it.
+
     Attributes
     ----------
-    lower_bounds_, upper_bounds_ : one bound a column; infinite where the column had no value.
+    lower_bounds_, upper_bounds_ : ndarray of shape (n_features,)
+        Infinite where the column had no value.
 
     Examples
     --------

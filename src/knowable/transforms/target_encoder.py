@@ -21,10 +21,23 @@ class PointInTimeTargetEncoder(TransformerMixin, BaseEstimator):
     where there were none. `transform` is for later rows: it uses every fitted label, and the prior for an
     unseen category.
 
+    Parameters
+    ----------
+    smoothing : float, default=20
+        The prior's weight, in rows.
+    date : str, default="feature_date"
+        The column of X that holds each row's date.
+    available : str, default="label_available_date"
+        The column of X that holds the date on which its label became known.
+
     Attributes
     ----------
-    prior_ : the mean of the fitted labels.
-    categories_, encodings_ : for each encoded column, its categories and their values.
+    prior_ : float
+        The mean of the fitted labels.
+    categories_ : dict of str to list
+        Each encoded column's categories, with None for missing.
+    encodings_ : dict of str to ndarray
+        Their values, in the same order.
 
     Examples
     --------

@@ -20,7 +20,7 @@ check:
   published_later: "{subject} feeds a feature, but in {rows:,} rows its {known_from} is later than the row's date. Take that feature from a join with known_from."
   unmatched_rows: "{rows:,} rows have no match in {subject}, so their joined columns are missing. Check that the file covers delisted entities too."
 leaks_stop: "The replay found a leak."
-leaks_advice: "results/tables/leak_audit.csv has every date. To go on regardless, set leaks: warn."
+leaks_mend: "results/tables/leak_audit.csv has every date. To go on regardless, set leaks: warn."
 finding:
   leak: "{subject} has seen the future: {rows_changed:,} of its {rows_compared:,} values change when the data stop at {decision_date}. For {entity} on {date} it is {real}, but {replayed} from what was known then."
   later_row: "Likely cause: it takes a later row's value, as a negative shift, a backward fill or a centred window does."

@@ -20,7 +20,7 @@ check:
   published_later: "{subject} 被用作特征，但有 {rows:,} 行的 {known_from} 晚于该行日期。请改为通过带 known_from 的关联表取得该特征。"
   unmatched_rows: "有 {rows:,} 行在 {subject} 中找不到对应记录，其关联列为缺失。请确认该文件也包含已退市的主体。"
 leaks_stop: 回放发现了数据泄漏。
-leaks_advice: "各日期的结果见 results/tables/leak_audit.csv。如仍要继续，请设置 leaks: warn。"
+leaks_mend: "各日期的结果见 results/tables/leak_audit.csv。如仍要继续，请设置 leaks: warn。"
 finding:
   leak: "{subject} 用到了未来信息：把数据截至 {decision_date} 后，{rows_compared:,} 个值中有 {rows_changed:,} 个改变。例如 {entity} 在 {date} 的值为 {real}，而按当时已知的数据应为 {replayed}。"
   later_row: 可能的原因：取用了之后某行的值，如负向平移、用之后的值回填（bfill）或居中窗口。

@@ -28,7 +28,7 @@ def worded(kind: str, /, **values: object) -> Texts:
     }
 
 
-def advice(name: object, choices: Iterable[object]) -> Texts:
+def worded_suggestion(name: object, choices: Iterable[object]) -> Texts:
     choices = list(dict.fromkeys(choices))
     folded = {str(choice).casefold(): str(choice) for choice in choices}
     if nearest := get_close_matches(str(name).casefold(), folded, n=1):
@@ -37,14 +37,14 @@ def advice(name: object, choices: Iterable[object]) -> Texts:
 
 
 def suggestion(name: object, choices: Iterable[object]) -> str:
-    """The advice as an error gives it.
+    """In English, as an error gives it.
 
     >>> suggestion("Fold", ["folds", "seed"])
     "Did you mean 'folds'?"
     """
-    return advice(name, choices)["en"]
+    return worded_suggestion(name, choices)["en"]
 
 
 @cache
 def _phrases() -> dict[str, Texts]:
-    return yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
+    return yaml.safe_load(b"\n".join(map(Path.read_bytes, Path(__file__).parent.glob("*.yaml"))))

@@ -1,4 +1,4 @@
-"""How well probabilities rank the rows. Every measure comes from one sort, and tied rows count together."""
+"""How well scores rank the rows. Every measure comes from one sort, and tied rows count together."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,12 +16,20 @@ def flagged_counts(labels: ArrayLike, probability: ArrayLike) -> tuple[np.ndarra
     return thresholds[::-1], rows[::-1].cumsum() - positives, positives
 
 
+def auc(negatives: np.ndarray, positives: np.ndarray) -> float:
+    """From each class's rows at each distinct score, highest first.
+
+    >>> auc(np.array([0, 1, 1]), np.array([1, 1, 0]))
+    0.875
+    """
+    negatives_below = negatives.sum() - negatives.cumsum() + negatives / 2
+    return float(positives / positives.sum() @ negatives_below / negatives.sum())
+
+
 def ranking_scores(labels: np.ndarray, probability: np.ndarray) -> tuple[float, float]:
     """ROC AUC and average precision; neither exists for one class."""
     if labels.min() == labels.max():
         return np.nan, np.nan
     _, negatives, positives = flagged_counts(labels, probability)
-    recall_gained = np.diff(positives, prepend=0) / positives[-1]
-    negatives_below = negatives[-1] - negatives + np.diff(negatives, prepend=0) / 2
-    precision = positives / (positives + negatives)
-    return float(recall_gained @ negatives_below / negatives[-1]), float(recall_gained @ precision)
+    gained, precision = np.diff(positives, prepend=0), positives / (positives + negatives)
+    return auc(np.diff(negatives, prepend=0), gained), float(gained / positives[-1] @ precision)

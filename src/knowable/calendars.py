@@ -1,0 +1,80 @@
+"""Periods, spans and steps along dates. All month arithmetic is here.
+
+The config is checked with it, so numpy and pandas load only when a method needs them.
+"""
+
+from __future__ import annotations
+
+import datetime as dt
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from numpy import int64, intp
+    from numpy.typing import NDArray
+
+When = TypeVar("When", "pd.Timestamp", "pd.Series")
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """Cuts time into periods of so many months, numbered from that of 1 January 1970.
+
+    >>> QUARTER.number(dt.date(1971, 5, 9)), QUARTER.first_day(5), QUARTER.last_day(5)
+    (5, datetime.date(1971, 4, 1), datetime.date(1971, 6, 30))
+    """
+
+    months: int
+
+    def number(self, date: dt.date) -> int:
+        return (12 * (date.year - 1970) + date.month - 1) // self.months
+
+    def numbers(self, dates: Any) -> NDArray[int64]:
+        """Each date's period. Missing dates share one."""
+        import numpy as np
+
+        days = np.asarray(dates).astype("datetime64[D]", copy=False)
+        # Converting each day of the span once is much faster than converting every row.
+        if len(days) and days.max() - days.min() < np.timedelta64(len(days) - 1, "D"):
+            return self.numbers(np.arange(days.min(), days.max() + np.timedelta64(1, "D")))[
+                (days - days.min()).astype(np.int64)
+            ]
+        return days.astype("datetime64[M]").astype(np.int64) // self.months
+
+    def first_day(self, number: int) -> dt.date:
+        years, month = divmod(int(number) * self.months, 12)
+        return dt.date(1970 + years, month + 1, 1) if 1970 + years >= dt.MINYEAR else dt.date.min
+
+    def last_day(self, number: int) -> dt.date:
+        return self.first_day(number + 1) - dt.timedelta(days=1)
+
+    def shifted(self, dates: When, steps: int) -> When:
+        """The same day so many periods later, or that month's last if it has no such day."""
+        import pandas as pd
+
+        return dates + pd.DateOffset(months=steps * self.months)
+
+    def back(self, date: pd.Timestamp, steps: int) -> pd.Timestamp:
+        """A month's end stays one, so that a window holds the same number of quarter ends in every season.
+
+        >>> import pandas as pd
+        >>> MONTH.back(pd.Timestamp("2024-06-30"), 3)
+        Timestamp('2024-03-31 00:00:00')
+        """
+        earlier = self.shifted(date, -steps)
+        return earlier.replace(day=earlier.days_in_month) if date.is_month_end else earlier
+
+    def ages(self, dates: Any, span: int) -> NDArray[int64]:
+        """How many whole spans of periods each date lies before the last."""
+        numbers = self.numbers(dates)
+        return (numbers.max() - numbers) // span
+
+    def spans(self, dates: Any, span: int = 1) -> list[NDArray[intp]]:
+        """The positions in each span of periods that has any, oldest first, counting back from the last."""
+        ages = self.ages(dates, span)
+        return [(ages == age).nonzero()[0] for age in sorted(set(ages.tolist()), reverse=True)]
+
+
+MONTH, QUARTER, YEAR = Calendar(1), Calendar(3), Calendar(12)
+CALENDARS = {"month": MONTH, "quarter": QUARTER}  # by `panel.frequency`
