@@ -12,13 +12,7 @@ include: "workflow/rules/data.smk"
 
 if study.is_modelled:
 
-    include: "workflow/rules/splits.smk"
-    include: "workflow/rules/transforms.smk"
-    include: "workflow/rules/binning.smk"
-    include: "workflow/rules/model.smk"
-    include: "workflow/rules/holdout.smk"
-    include: "workflow/rules/leaks.smk"
-    include: "workflow/rules/figures.smk"
+    include: f"workflow/rules/{study.label.task}.smk"
 
 
 include: "workflow/rules/federated.smk"
@@ -37,7 +31,7 @@ if study.is_modelled:
 
     rule core:
         input:
-            core_tables(),
+            tables(CORE),
 
 else:
     workflow.default_target = "federated"

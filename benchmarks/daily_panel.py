@@ -79,14 +79,14 @@ def study_of(path):
 
 def ours(path):
     study = study_of(path)
-    frame = build_panel(SourceReader(study.panel, study.joins, study.read_plan).read(), study)
+    frame = build_panel(SourceReader(study.sources, study.read_plan, Path()).read(), study)
     rows = labelled_rows(frame, study.panel, study.features, study.label)
     return rows[["entity", "feature_date", "label", *FEATURES]]
 
 
 def audit(path):
     study = study_of(path)
-    return pd.DataFrame(source_checks(SourceReader(study.panel, study.joins, study.read_plan), study))
+    return pd.DataFrame(source_checks(SourceReader(study.sources, study.read_plan, Path()), study))
 
 
 def plain(path, columns=None):

@@ -13,7 +13,8 @@ import yaml
 from joblib import Parallel, delayed
 
 from knowable.modelling.pipeline import fit_pipeline, probabilities
-from knowable.modelling.verdict import verdict_over_dates, verdict_over_rows, walk_forward
+from knowable.modelling.verdict import verdict_over_dates, verdict_over_rows
+from knowable.modelling.walk_forward import walk_forward
 from knowable.panel.build import build_panel
 from knowable.panel.labelled import labelled_rows
 from knowable.panel.sources import Sources
@@ -30,7 +31,8 @@ def judged(entities, signal, seed):
     study = Study(**yaml.safe_load(DEFAULT_STUDY.read_bytes()) | {"joins": []})
     valuations, companies = simulate_market(entities, signal, seed)
     panel = valuations.reset_index().merge(companies, on=study.panel.entity)
-    rows = labelled_rows(build_panel(Sources(panel, []), study), study.panel, study.features, study.label)
+    sources = Sources(study.sources, {"panel": panel}, Path())
+    rows = labelled_rows(build_panel(sources, study), study.panel, study.features, study.label)
     scores = walk_forward(rows, study.model.configured, study.preparation)
     verdict = verdict_over_dates(scores, study.label.horizon_months).iloc[0]
 

@@ -3,7 +3,10 @@ import os
 import pytest
 from filelock import FileLock
 
+from knowable.runs.workers import ONE_INNER_THREAD
 from tests.studies import Folder
+
+os.environ.update(ONE_INNER_THREAD)  # as in a stage's worker, for the stages that tests run in process
 
 
 @pytest.fixture(scope="session")
@@ -12,10 +15,10 @@ def built(tmp_path_factory):
     base = tmp_path_factory.getbasetemp()
     shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
 
-    def build(name, make):
+    def build(name, make, run=Folder.run):
         with FileLock(shared / f"{name}.lock"):
             if not (shared / name / "output.txt").exists():
-                output = make(shared / name).run()
+                output = run(make(shared / name))
                 (shared / name / "output.txt").write_text(output, encoding="utf-8")
         return Folder(shared / name)
 
@@ -24,7 +27,7 @@ def built(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def finished(built):
-    return built("stocks", Folder.of_stocks)
+    return built("stocks", Folder.of_stocks, Folder.launch)
 
 
 @pytest.fixture

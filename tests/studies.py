@@ -11,8 +11,11 @@ import numpy as np
 import pandas as pd
 import yaml
 
+from tests.forking import CAN_FORK, forked
+
 ROOT = Path(__file__).parents[1]
 MACHINE_TABLES = ("parallel_timing", "resource_plan")
+HEAVY = {"numpy", "pandas", "sklearn", "scipy", "pyarrow", "matplotlib", "numba", "gmpy2", "cryptography"}
 STOCKS = {
     "panel": {"path": "data/panel.parquet", "entity": "code", "date": "date"},
     "joins": [{"path": "data/companies.csv"}],
@@ -79,11 +82,22 @@ class Folder:
         study = ["--snakefile", ROOT / "Snakefile", "--directory", self.path]
         return [sys.executable, "-m", "snakemake", "--cores", "2", *map(str, study), *arguments]
 
-    def run(self, *arguments, status=0, **options):
+    def launch(self, *arguments, status=0, **options):
+        """In a new interpreter, with workers of its own."""
         return call(self.command(*arguments), status, **options)
 
+    def run(self, *arguments, status=0):
+        return _quickly(self.command(*arguments), status, Path.cwd())
+
     def knowable(self, *arguments, status=0):
-        return call([sys.executable, "-m", "knowable", *map(str, arguments)], status, cwd=self.path)
+        return _quickly([sys.executable, "-m", "knowable", *map(str, arguments)], status, self.path)
+
+    def modules_loaded(self, *arguments):
+        """By a run's own process, when it ends."""
+        listing = "import atexit, sys; atexit.register(lambda: print('loaded:', *sys.modules))"
+        program = f"{listing}; import snakemake.cli; snakemake.cli.main()"
+        output = call([sys.executable, "-c", program, *self.command(*arguments)[3:]])
+        return set(output.rpartition("loaded:")[2].split())
 
     @property
     def manifest(self):
@@ -112,6 +126,16 @@ def call(command, status=0, **options):
     done = subprocess.run(
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", timeout=900, **options
     )
-    assert done.returncode == status, done.stdout
-    assert "Traceback" not in done.stdout, done.stdout
-    return done.stdout
+    return _checked(done.returncode, done.stdout, status)
+
+
+def _quickly(command, status, folder):
+    if not CAN_FORK:
+        return call(command, status, cwd=folder)
+    return _checked(*forked(command[2], command[3:], folder), status)
+
+
+def _checked(found, output, status):
+    assert found == status, output
+    assert "Traceback" not in output, output
+    return output

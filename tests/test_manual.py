@@ -100,10 +100,11 @@ def test_adding_a_table_and_the_rule_graph(study, tmp_path):
     for part in ("workflow", "profiles"):
         shutil.copytree(ROOT / part, checkout / part)
     snakefile = ["--snakefile", shutil.copy(ROOT / "Snakefile", checkout)]
+    library = shutil.copytree(ROOT / "src/knowable", checkout / "src/knowable")
     follow("docs/architecture.md", checkout)
-    study.run(*snakefile)
+    study.launch(*snakefile, env=os.environ | {"PYTHONPATH": str(library.parent)})
     assert study.stages("computed") == {"rows_by_date", "report", "workbook"}
-    assert "rows_by_date.csv" in (study / "results/report.html").read_text(encoding="utf-8")
+    assert "The 15 dates have up to 120 rows." in (study / "results/report.html").read_text(encoding="utf-8")
 
     graph = study.run("--rulegraph")
     names = dict(re.findall(r'(\d+)\[label = "(\w+)"', graph))

@@ -39,14 +39,21 @@ def _sections(section: type[BaseModel], path: str, about: str | None, seen: set[
     heading = [f"## `{path}`", "", str(about)] if path else ["## Top level"]
     yield "\n".join([*heading, "", "| Key | Default | Meaning |", "| --- | --- | --- |", *rows, ""])
     for name, field in fields.items():
-        if (inner := _section_of(field)) and inner not in seen:
-            suffix = "[]" if get_origin(field.annotation) is list else ""
-            yield from _sections(inner, f"{path}.{name}{suffix}".lstrip("."), field.description, seen)
+        key = f"{path}.{name}{'[]' if get_origin(field.annotation) is list else ''}".lstrip(".")
+        kinds = _sections_in(field.annotation)
+        for inner in (kind for kind in kinds if kind not in seen):
+            if len(kinds) > 1:
+                yield from _sections(
+                    inner, f"{key}.kind: {inner.model_fields['kind'].default}", inner.__doc__, seen
+                )
+            else:
+                yield from _sections(inner, key, field.description, seen)
 
 
-def _section_of(field: FieldInfo) -> Any:
-    choices = (field.annotation, *get_args(field.annotation))
-    return next((one for one in choices if isinstance(one, type) and issubclass(one, BaseModel)), None)
+def _sections_in(annotation: Any) -> list[Any]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return [annotation]
+    return [section for inner in get_args(annotation) for section in _sections_in(inner)]
 
 
 def _default(field: FieldInfo) -> str:

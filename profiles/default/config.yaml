@@ -4,3 +4,4 @@ nolock: true              # the study has a lock that the kernel releases, so no
 rerun-incomplete: true
 rerun-triggers: [mtime]   # settings, code, libraries and bytes are compared by the stages' receipts
 scheduler: greedy
+logger: knowable          # a line a stage

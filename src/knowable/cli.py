@@ -4,7 +4,7 @@ import json
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager
+from contextlib import contextmanager
 from enum import StrEnum
 from importlib import metadata
 from io import TextIOWrapper
@@ -132,7 +132,7 @@ def diff(
 
     if (old and not new) or (as_json and as_markdown):
         raise StudyError("Name two runs or none, and at most one of --json and --markdown.")
-    before, after = (snapshot(old), snapshot(new)) if old and new else last_two()
+    before, after = (snapshot(old, Path()), snapshot(new, Path())) if old and new else last_two(Path())
     found, heading = difference(before, after, tolerance), f"From {before.name} to {after.name}"
     if stale := left_out(before, after):
         heading += f", less {len(stale)} result(s) that were out of date"
@@ -193,11 +193,10 @@ def predict(
     if output.suffix.lower() not in FORMATS:
         raise StudyError(f"--output is {output}. End its name with one of {listing(FORMATS)}.")
     output, file = output.resolve(), file and file.resolve()
-    with chdir(folder):
-        model = saved_model()
-        if output == file or output in model.own_files:
-            raise StudyError(f"--output is {output}, which holds your data or a result. Name another file.")
-        scored = predicting.predict(model, day, file)
+    model = saved_model(folder)
+    if output == file or output in model.own_files:
+        raise StudyError(f"--output is {output}, which holds your data or a result. Name another file.")
+    scored = predicting.predict(model, day, file)
     export(scored.table, output)
     if model.leaking:
         warnings.warn(f"The replay found a leak in {listing(model.leaking)}.", StudyWarning, stacklevel=1)

@@ -9,8 +9,8 @@ import pandas as pd
 from knowable.artifacts import read_frame
 from knowable.errors import StudyError, listing
 from knowable.modelling.inspection import scorecard_of
-from knowable.modelling.pipeline import probabilities
 from knowable.modelling.saving import load_pipeline
+from knowable.modelling.tasks import TASKS
 from knowable.panel.build import build_panel, feature_rows
 from knowable.panel.sources import SourceReader, Sources
 from knowable.reading.table import column_names, find_column
@@ -30,12 +30,12 @@ class Scored:
 
 def predict(model: SavedModel, date: dt.date | None = None, file: Path | None = None) -> Scored:
     """The panel's last date, or a new file's rows; `date` narrows either to one date."""
-    pipeline = load_pipeline(PIPELINE)
+    pipeline = load_pipeline(model.folder / PIPELINE)
     study = _for_scoring(model.study, pipeline["encode"].selected_)
     if date and not study.panel.date:
         raise StudyError("This study's rows have no dates, so --date has no meaning.")
-    decision = Partition.from_frame(read_frame(FOLDS)).final.decision_date
-    sources, is_asked = _sources(study, file)
+    decision = Partition.from_frame(read_frame(model.folder / FOLDS)).final.decision_date
+    sources, is_asked = _sources(study, file, model.folder)
     rows = feature_rows(build_panel(sources, study), study.panel, study.features)
     notes = [
         model.description
@@ -61,7 +61,9 @@ def predict(model: SavedModel, date: dt.date | None = None, file: Path | None = 
         notes += [f"{count:,} row(s) have a category of {feature!r} unseen in training."] * bool(count)
     for feature in pipeline["encode"].selected_:
         notes += [f"{feature!r} is missing in every scored row."] * bool(rows[feature].isna().all())
-    table = rows[["entity", "feature_date"]].assign(probability=probabilities(pipeline, rows))
+    table = rows[["entity", "feature_date"]].assign(
+        probability=TASKS[study.preparation.task].scores(pipeline, rows)
+    )
     if card := scorecard_of(pipeline, study.scorecard):
         table["score"] = card.score(rows)
     if not study.panel.entity:  # its entity is its row number in the file
@@ -72,7 +74,7 @@ def predict(model: SavedModel, date: dt.date | None = None, file: Path | None = 
 def _for_scoring(study: Study, selected: list[str]) -> Study:
     """New rows have no outcome to filter on, and come after the universe's end."""
     assert study.label
-    unknown = (study.label.column, study.label.event_date) if study.label.kind == "outcome" else ()
+    unknown = study.label.outcome_columns
     filters = {
         key: [rule for rule in getattr(study.universe, key) if rule.column not in unknown]
         for key in ("keep", "drop")
@@ -95,25 +97,25 @@ def _only(selected: list[str], features: Features) -> Features:
     )
 
 
-def _sources(study: Study, file: Path | None) -> tuple[Sources, pd.Series]:
+def _sources(study: Study, file: Path | None, folder: Path) -> tuple[Sources, pd.Series]:
     """The sources, and which rows of their panel were asked about."""
     panel, plan = study.panel, study.read_plan
     if not file:
-        whole = SourceReader(panel, study.joins, plan).read()
+        whole = SourceReader(study.sources, plan, folder).read()
         return whole, pd.Series(True, whole.panel.index)
     unlabelled = replace(plan, columns=source_columns(study.features, study.universe, None), since=None)
     laid_out = _laid_out_like(panel, file)
     for key in filter(None, (panel.entity, panel.date)):
         if not find_column(key, column_names(laid_out)):
             raise StudyError(f"{file} has no column {key!r}. New rows need the panel's id and date columns.")
-    new = SourceReader(laid_out, study.joins, unlabelled).read()
+    new = SourceReader(study.sources | {"panel": laid_out}, unlabelled, folder).read()
     needs_others = any(
         step.op in (*PAST_OPS, *CROSS_SECTION_OPS, "python") for step in study.features.derived
     )
     if not (needs_others and panel.entity and panel.date):
         return new, pd.Series(True, new.panel.index)
     # The study's own panel supplies the past and the peers that the new file lacks.
-    own = SourceReader(panel, study.joins, plan).read().panel
+    own = SourceReader(study.sources, plan, folder).read().panel
     theirs, ours = (
         pd.MultiIndex.from_arrays(
             [
@@ -126,14 +128,14 @@ def _sources(study: Study, file: Path | None) -> tuple[Sources, pd.Series]:
     both = pd.concat([own[~theirs.isin(ours)].assign(_is_new=False), new.panel.assign(_is_new=True)])
     both = both.sort_values([panel.entity, panel.date], ignore_index=True)
     is_new = both.pop("_is_new")
-    return Sources(both, new.joins), is_new
+    return replace(new, tables=new.tables | {"panel": both}), is_new
 
 
 def _laid_out_like(panel: Panel, file: Path) -> Panel:
     """A file of another format keeps the panel's keys and markers, and has its own layout detected."""
     is_alike = file.suffix.lower() == Path(panel.path).suffix.lower()
     layout = {} if is_alike else dict.fromkeys(["key", "encoding", "separator", "decimal", "date_format"])
-    return panel.model_copy(update=layout | {"path": str(file)})
+    return panel.model_copy(update=layout | {"path": str(file.absolute())})
 
 
 def _on_dates(

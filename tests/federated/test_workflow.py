@@ -1,11 +1,9 @@
 """The example, through Snakemake, and the processes of a long step."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pandas as pd
 import psutil
@@ -16,17 +14,11 @@ from knowable import Binner
 from knowable.federated.example import write_example
 from knowable.federated.work import Work
 from knowable.runs.job import Crash
-
-SNAKEFILE = Path(__file__).parents[2] / "Snakefile"
+from tests.studies import HEAVY, Folder
 
 
 def snakemake(folder, *targets, status=0):
-    command = [sys.executable, "-m", "snakemake", "-s", SNAKEFILE, "--cores", "1", "-d", folder, *targets]
-    done = subprocess.run(
-        command, capture_output=True, encoding="utf-8", env=os.environ | {"PYTHONUTF8": "1"}
-    )
-    assert done.returncode == status, done.stderr
-    return done.stderr
+    return Folder(folder).run(*targets, status=status)
 
 
 @pytest.fixture(scope="module")
@@ -85,10 +77,9 @@ def test_a_refusal_is_a_message_with_status_2(example):
     assert "Traceback" not in said
 
 
-def test_loading_the_rules_imports_nothing_heavy():
-    code = "import sys, knowable.federated.folders, knowable.federated.turn; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {"pandas", "numpy", "gmpy2", "cryptography"}.isdisjoint(loaded)
+def test_loading_the_rules_imports_nothing_heavy(example):
+    loaded = Folder(example[1]).modules_loaded("--dry-run", "federated")
+    assert "knowable.federated.turn" in loaded and loaded.isdisjoint(HEAVY)
 
 
 def test_workers_keep_the_order_and_end_with_a_killed_run():

@@ -7,7 +7,7 @@ import pytest
 from knowable.artifacts import read_frame, write_frame
 from knowable.errors import StudyError
 from knowable.leaks.refit import findings, leak_audit, model_comparisons
-from knowable.leaks.replay import differs, replay
+from knowable.leaks.replay import differs, gathered, random_features, replay_at
 from knowable.panel.build import build_panel
 from knowable.panel.labelled import labelled_rows
 from knowable.splits import purge
@@ -39,10 +39,12 @@ def audit(steps, rows=None, joins=(), categorical=(), numeric=None, refit=True, 
     features = {"derived": steps, "numeric": ["x", *numeric], "categorical": list(categorical)}
     study = study_of(market() if rows is None else rows, joins, features=features, split=SPLIT, **config)
     sources = reader_of(study).read()
-    rows = labelled_rows(build_panel(sources, study), study.panel, study.features, study.label)
+    panel = build_panel(sources, study)
+    rows = labelled_rows(panel, study.panel, study.features, study.label)
     partition = partition_rows(rows, study.split, study.seed)
     dates = [fold.decision_date for fold in (*partition.folds, partition.final)]
-    comparisons, replayed = replay(sources, rows, dates, study)
+    replays = [replay_at(date, sources, panel, rows, study) for date in dates]
+    comparisons, replayed = gathered(replays, rows, random_features(sources, panel, study))
     if refit:
         write_frame(replayed, "replayed.parquet")
         model = study.model.configured, study.preparation

@@ -72,12 +72,12 @@ def test_tied_deciles_merge_and_an_empty_band_is_kept():
 
 
 def test_a_look_names_the_holdout_and_the_model_apart():
-    label = {"kind": "outcome", "column": "bad", "horizon_months": 3}
+    label = ["outcome", "bad", 3]
     rows = labelled().assign(probability=0.25)
     first = look(rows, label)
     assert look(rows.assign(probability=0.25 + 1e-9), label) == first
     changed = look(rows.assign(probability=0.26), label)
     assert (changed["holdout"], changed["model"] == first["model"]) == (first["holdout"], False)
     assert look(rows[:100], label)["holdout"] == first["holdout"] != look(rows[100:], label)["holdout"]
-    assert look(rows, label | {"horizon_months": 6})["holdout"] != first["holdout"]
+    assert look(rows, ["outcome", "bad", 6])["holdout"] != first["holdout"]
     assert look(undated(rows[:10]), label)["holdout"] != look(undated(rows[10:20]), label)["holdout"]

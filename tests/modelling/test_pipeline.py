@@ -54,7 +54,7 @@ def test_the_search_fits_each_model_on_the_fit_rows_alone(rows, model, prepared)
     (searched,) = cross_validate(rows, [FOLD], [model], prepared)[model]
     # One at a time too, the rows score as they do together.
     later = rows.iloc[FOLD.validation].drop(columns="label")
-    np.testing.assert_allclose(searched.probability, probabilities(alone, later), rtol=1e-12)
+    np.testing.assert_allclose(searched.scores, probabilities(alone, later), rtol=1e-12)
     assert probabilities(alone, later[-1:]) == probabilities(alone, later)[-1]
     state = fitted_state(alone)
     assert state.notna().all(axis=None)

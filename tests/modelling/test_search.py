@@ -32,7 +32,7 @@ def test_warm_starts_and_workers_move_no_score():
         for fold, one, other in zip(FOLDS, alone[candidate], threaded[candidate], strict=True):
             later = ROWS.iloc[fold.validation]
             cold = probabilities(fit_pipeline(ROWS.iloc[fold.fit], candidate, preparation()), later)
-            assert one.probability.tolist() == other.probability.tolist() == pytest.approx(cold, abs=1e-6)
+            assert one.scores.tolist() == other.scores.tolist() == pytest.approx(cold, abs=1e-6)
             assert one.roc_auc == pytest.approx(roc_auc_score(later["label"], cold))
             assert one.pr_auc == pytest.approx(average_precision_score(later["label"], cold))
 

@@ -5,7 +5,8 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 from knowable.modelling.pipeline import fit_pipeline, probabilities
-from knowable.modelling.verdict import horizon_months, verdict_over_dates, verdict_over_rows, walk_forward
+from knowable.modelling.verdict import horizon_months, verdict_over_dates, verdict_over_rows
+from knowable.modelling.walk_forward import walk_forward
 from knowable.settings.model import Candidate
 from tests.modelling.cases import labelled, preparation
 
@@ -61,10 +62,14 @@ def test_blocks_count_back_from_the_last_date():
 
 
 def test_dates_that_agree_by_luck_are_no_surer_than_their_rows_allow():
-    margin = stats.t.ppf(0.975, 2) * np.sqrt(101 / (12 * 80 * 20) / 6)
+    rng, labels = np.random.default_rng(0), np.arange(100) < 20
+    ranks = rng.random((60_000, 100)).argsort().argsort()
+    by_chance = (ranks[:, labels].mean(axis=1) - 19 / 2) / 80
+    margin = stats.t.ppf(0.975, 2) * by_chance.reshape(-1, 6).mean(axis=1).std()
     assert verdict([0.6] * 6, horizon=2, rows=100) == pytest.approx(
-        ["no_evidence", 0.6, 0.6 - margin, 0.6 + margin, 3]
+        ["no_evidence", 0.6, 0.6 - margin, 0.6 + margin, 3], abs=0.003
     )
+    assert verdict([0.6] * 6, horizon=2, rows=10_000)[0] == "signal"
 
 
 def test_two_blocks_are_too_few_and_a_reversed_signal_is_none():

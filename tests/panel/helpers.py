@@ -51,7 +51,7 @@ def study_of(rows, joins=(), **config):
 
 
 def reader_of(study):
-    return SourceReader(study.panel, study.joins, study.read_plan)
+    return SourceReader(study.sources, study.read_plan, Path())
 
 
 def panel_of(study):

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from knowable.errors import StudyError, StudyWarning
 from knowable.panel.joins import joined
 from knowable.panel.matching import checked_join
-from knowable.panel.sources import ENTITY, KNOWN_FROM, PERIOD, Sources
-from knowable.settings.data import Join, Panel
+from knowable.panel.sources import Sources
+from knowable.settings.data import ENTITY, KNOWN_FROM, PERIOD, Join, Panel
 from tests.panel.helpers import PANEL, built, close_to, grid, nan, panel_of, python_step, study_of
 
 AS_OF = {"known_from": "published", "period": "period"}
@@ -79,7 +79,8 @@ def test_an_as_of_join_equals_a_search_row_by_row(facts, lag):
         for id in "abc"
         for day in range(14)
     ]
-    assert joined(Sources(rows, [table]), Panel(**PANEL), [join])["v"].tolist() == close_to(expected)
+    sources = Sources({"panel": Panel(**PANEL), "join_1": join}, {"panel": rows, "join_1": table}, None)
+    assert joined(sources, Panel(**PANEL))["v"].tolist() == close_to(expected)
 
 
 def test_a_static_join_may_name_its_ids_otherwise():

@@ -9,8 +9,7 @@ from pandas.testing import assert_frame_equal
 
 from knowable.errors import StudyError, StudyWarning
 from knowable.panel import sampling
-from knowable.panel.keys import IS_OPEN
-from knowable.settings.data import Panel
+from knowable.settings.data import IS_OPEN, Panel
 from tests.panel.helpers import OUTCOME, PANEL, built, days, grid, labelled, table
 
 QUARTERLY = {"frequency": "quarter"}

@@ -5,7 +5,6 @@ import pytest
 from knowable.audits.splits import fold_audit
 from knowable.errors import StudyError, StudyWarning
 from knowable.panel.labelled import labelled_rows
-from knowable.panel.top_quantile import horizon_audit, pairs
 from knowable.splits.partition import partition_rows
 from tests.panel.helpers import days, grid, labelled, nan, panel_of, study_of
 
@@ -26,7 +25,7 @@ def test_the_worked_case_of_1976_companies():
     study = study_of(rows)
     frame = panel_of(study)
 
-    audit = horizon_audit(pairs(frame, study.panel, study.label))
+    audit = study.label.horizon_audit(frame, study.panel)
     assert audit.to_numpy().tolist() == [[3, 23_712, 21_089, 2_623], [6, 1976, 0, 1976], [15, 1976, 0, 1976]]
     rows = labelled_rows(frame, study.panel, study.features, study.label)
     partition = partition_rows(rows, study.split, study.seed)

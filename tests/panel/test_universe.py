@@ -1,8 +1,8 @@
 import pytest
 
 from knowable.errors import StudyError, StudyWarning
-from knowable.panel.keys import IN_UNIVERSE
 from knowable.panel.universe import warn_of_unseen_values
+from knowable.settings.data import IN_UNIVERSE
 from tests.panel.helpers import built, panel_of, study_of
 
 ROWS = """id date x area listed

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 from string import Formatter
 
@@ -13,13 +14,13 @@ from noto_cjk_sans_otc import FONT_PATH
 from knowable import notices
 from knowable.figures.bins import feature_bins
 from knowable.figures.canvas import save
-from knowable.report.page import LAYOUT
-from knowable.report.readings import READINGS
+from knowable.wording import tables
 from knowable.wording.bins import rounded_bins
 from knowable.wording.words import Wording
+from tests.studies import ROOT
 
 ENGLISH, CHINESE = Wording("en"), Wording("zh")
-GLOSSARIES = ("term", "column", "bin")  # English falls back on the term itself
+GLOSSARIES = ("term", "column", "columns", "bin")  # English falls back on the term itself
 
 
 def placeholders(phrases):
@@ -44,12 +45,16 @@ def test_every_warning_has_both_languages_with_the_same_values():
     assert placeholders(chinese) == placeholders(english)
 
 
-def test_every_table_of_the_layout_has_a_title_and_a_reading():
-    assert (
-        {name for items in LAYOUT.values() for name in items}
-        == set(READINGS)
-        == set(ENGLISH.phrases["table"])
-    )
+def test_every_table_has_its_words_in_both_languages_with_the_same_numbers():
+    rules = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("workflow/rules/**/*.smk"))
+    names = set(re.findall(r'=table\(\s*"(\w+)"', rules))
+    assert names == {path.stem for path in Path(tables.__file__).parent.glob("*.yaml")}
+    for name in names:
+        english, chinese = (tables.table_words(name, language) for language in ("en", "zh"))
+        assert {"title", "sentence"} <= english.keys() and placeholders(chinese) == placeholders(english), (
+            name
+        )
+        assert "absent" in english or f'absent("{name}"' not in rules
 
 
 @settings(derandomize=True, max_examples=200)

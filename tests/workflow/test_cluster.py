@@ -26,5 +26,10 @@ def test_a_submitted_study_equals_a_local_one(finished, tmp_path):
     study.knowable(*arguments, "--forcerun", "fit")
     assert study.stages("computed") == {"fit"} and submitted() == sorted([*jobs, ("fit", "1")])
 
+    (study / "results/model/choice.json").unlink()
+    (study / "results/model/pipeline.skops").unlink()
+    study.knowable(*arguments)
+    assert study.stages("restored") == {"search", "fit"} and len(submitted()) == len(jobs) + 1
+
     study.config |= {"features": {"numeric": ["pee"]}}
     assert "'pee'" in study.knowable(*arguments, status=2).rpartition("Error in read")[2]

@@ -62,7 +62,8 @@ def test_a_new_grid_recomputes_what_follows_it_and_the_old_one_comes_back_from_t
 def test_a_value_outside_the_universe_refits_nothing(study):
     change_cap(study, "000004")
     study.run()
-    assert study.stages("computed") == {"read", "panel", "labels", "horizon_audit", "data_audit", "replay"}
+    replays = {"replay", *(f"replay_at.{name}" for name in ("final", "fold_1", "fold_2", "fold_3"))}
+    assert study.stages("computed") == {"read", "panel", "labels", "horizon_audit", "data_audit", *replays}
     assert study.manifest["stages"]["read"]["reason"] == "changed inputs: data/panel.parquet"
 
 
@@ -116,11 +117,11 @@ def test_code_counts_but_its_comments_do_not_and_so_do_library_versions(study, t
     environment = os.environ | {"PYTHONPATH": str(library.parent)}
     clipper = library / "transforms/clipper.py"
     clipper.write_text("# a thought\n" + clipper.read_text(encoding="utf-8"), encoding="utf-8")
-    study.run(WINSOR, env=environment)
+    study.launch(WINSOR, env=environment)
     assert not study.stages("computed")
 
     clipper.write_text(clipper.read_text(encoding="utf-8") + "UNUSED = 1\n", encoding="utf-8")
-    study.run(WINSOR, env=environment)
+    study.launch(WINSOR, env=environment)
     assert study.stages("computed") == {"winsor_audit"}
     assert (
         study.manifest["stages"]["winsor_audit"]["reason"] == "changed code: knowable/transforms/clipper.py"
@@ -129,7 +130,7 @@ def test_code_counts_but_its_comments_do_not_and_so_do_library_versions(study, t
     upgraded = library.parent / "scikit_learn-99.0.dist-info"
     upgraded.mkdir()
     (upgraded / "METADATA").write_text("Metadata-Version: 2.1\nName: scikit-learn\nVersion: 99.0\n")
-    study.run(WINSOR, env=environment)
+    study.launch(WINSOR, env=environment)
     assert study.manifest["stages"]["winsor_audit"]["reason"] == "changed libraries: scikit-learn"
     assert study.manifest["libraries"]["numpy"] == version("numpy")
     assert study.manifest["libraries"]["python"] == sys.version.split()[0]
@@ -171,3 +172,18 @@ def test_code_that_is_only_linked_elsewhere_while_it_runs_is_unchanged(study):
     with_python_feature(study, {"features.py": f"def mine(panel):\n    {link}\n    return panel['pe']\n"})
     study.run(WINSOR)
     assert (study / "linked.py").exists() and "panel" in study.stages("computed")
+
+
+def test_one_decision_date_of_the_replay_is_a_stage_of_its_own(study, finished):
+    (study / "results/data/replay/fold_2.parquet").unlink()
+    assert "] replay_at.fold_1 " in study.run("--forcerun", "results/data/replay/fold_1.json")
+    assert (study.stages("computed"), study.stages("restored")) == (
+        {"replay_at.fold_1"},
+        {"replay_at.fold_2"},
+    )
+    assert (study / "logs/replay_at.fold_1.log").exists() and study.results() == finished.results()
+
+    study.config = STOCKS | {"split": STOCKS["split"] | {"folds": 2}}
+    study.run("results/data/replay_rows.parquet")
+    assert not list(study.path.rglob("*fold_3*.json"))
+    assert "data/replay/fold_1.parquet" in study.knowable("diff", status=1)

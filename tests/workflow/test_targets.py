@@ -1,5 +1,4 @@
 import sqlite3
-import sys
 from contextlib import closing
 
 import numpy as np
@@ -7,7 +6,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from tests.studies import ROOT, STOCKS, Folder, call
+from tests.studies import HEAVY, ROOT, STOCKS, Folder
 
 FOLD_AUDIT = "validation_date candidates purged fit_rows last_label_date illegal_labels validation_rows"
 COLUMNS = {
@@ -87,18 +86,14 @@ def test_a_table_asked_for_alone_builds_only_what_it_needs(tmp_path):
 
 
 def test_a_run_with_nothing_to_do_imports_no_numerical_library(study):
-    def imported(*arguments):
-        output = call([sys.executable, "-X", "importtime", *arguments])
-        return {line.rpartition("|")[2].strip() for line in output.splitlines()}
-
     study.run()
-    ours = imported(*study.command()[1:]) - imported("-m", "snakemake", "--version")
-    assert "knowable.runs.session" in ours and not study.stages("computed")
-    assert ours.isdisjoint({"numpy._core", "pandas.core", "sklearn.base", "pyarrow.lib", "matplotlib.cbook"})
+    loaded = study.modules_loaded()
+    assert "knowable.runs.session" in loaded and not study.stages("computed")
+    assert loaded.isdisjoint(HEAVY)
 
 
 def test_a_study_inherits_nothing_from_the_checkout(tmp_path):
-    assert "knowable init" in Folder(tmp_path).run(status=2, cwd=ROOT)
+    assert "knowable init" in Folder(tmp_path).launch(status=2, cwd=ROOT)
 
 
 def test_overlays_merge_into_the_config(study):

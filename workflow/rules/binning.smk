@@ -1,87 +1,67 @@
 # Bins, WOE and screening, on the training rows.
 
 
-rule woe_bins:
+use rule small as feature_screening with:
+    input:
+        **ROWS,
+    output:
+        table=table("feature_screening", "features", key=["feature"]),
+    params:
+        settings=uses("features.names", "binning", "screening", "seed"),
+
+
+use rule small as woe_bins with:
     input:
         **ROWS,
     output:
         table=table("woe_bins", "features", key=["feature", "bin"]),
         bins="results/model/bins.json",
         sql="results/model/bins.sql",
-    log:
-        "logs/woe_bins.log",
-    localrule: SMALL
-    threads: 1
-    resources:
-        **needs(),
     params:
         settings=uses("features.names", "binning"),
-    run:
-        conductor.run(rule, threads)
 
 
-rule feature_screening:
-    input:
-        **ROWS,
-    output:
-        table=table("feature_screening", "features", key=["feature"]),
-    log:
-        "logs/feature_screening.log",
-    localrule: SMALL
-    threads: 1
-    resources:
-        **needs(),
-    params:
-        settings=uses("features.names", "binning", "screening", "seed"),
-    run:
-        conductor.run(rule, threads)
-
-
-rule feature_correlation:
-    input:
-        **ROWS,
-        bins=rules.woe_bins.output.bins,
-    output:
-        table=table("feature_correlation", "features", key=["feature", "other"]),
-    log:
-        "logs/feature_correlation.log",
-    localrule: SMALL
-    threads: 1
-    resources:
-        **needs(),
-    run:
-        conductor.run(rule, threads)
-
-
-rule binning_comparison:
-    input:
-        **ROWS,
-    output:
-        table=table("binning_comparison", "features", key=["feature", "method"]),
-    log:
-        "logs/binning_comparison.log",
-    localrule: SMALL
-    threads: 1
-    resources:
-        **needs(),
-    params:
-        settings=uses("features.names", "binning"),
-    run:
-        conductor.run(rule, threads)
-
-
-rule woe_stability:
+use rule small as woe_stability with:
     input:
         **ROWS,
         bins=rules.woe_bins.output.bins,
     output:
         table=table("woe_stability", "features", key=["feature", "part"]),
         parts="results/data/bins_by_part.parquet",
-    log:
-        "logs/woe_stability.log",
-    localrule: SMALL
-    threads: 1
-    resources:
-        **needs(),
-    run:
-        conductor.run(rule, threads)
+
+
+use rule small as bin_figures with:
+    input:
+        parts=rules.woe_stability.output.parts,
+    output:
+        figures=[figure(name, beside="woe_bins") for name in bin_figure_names(study.features.names)],
+    params:
+        settings=uses("language", "features.names"),
+
+
+use rule small as feature_correlation with:
+    input:
+        **ROWS,
+        bins=rules.woe_bins.output.bins,
+    output:
+        table=table("feature_correlation", "features", key=["feature", "other"]),
+
+
+use rule small as screening_figures with:
+    input:
+        screening=rules.feature_screening.output.table,
+        correlation=rules.feature_correlation.output.table,
+    output:
+        ranking=figure("iv_ranking", beside="feature_screening"),
+        correlation=figure("correlation", beside="feature_correlation"),
+    params:
+        settings=uses("language", "screening.min_iv"),
+
+
+use rule small as binning_comparison with:
+    input:
+        **ROWS,
+    output:
+        table=table("binning_comparison", "features", key=["feature", "method"]),
+    params:
+        settings=uses("features.names", "binning"),

@@ -1,35 +1,54 @@
-# Helpers that the rules share. A rule runs the script of its own name.
+# What the rules share. A stage inherits from `small` or `heavy`, and runs the script of its own name.
 
 from knowable.orchestration.sizing import needs
 from knowable.report.names import bin_figure_names
 
 uses = conductor.uses
 
-# The small stages stay on the submitting machine, until the data are too large for that to be polite.
-SMALL = conductor.data_mb < 200
 CORE = """horizon_audit split_audit winsor_audit oof_fold_audit groupkfold_audit pca_loadings pca_variance
 class_weights time_fold_audit parallel_timing grid_search holdout""".split()
+# Each section of the report holds its tables in the order of their rules, and each table its figures.
+LAYOUT = {name: {} for name in "data splits transforms features model holdout federated".split()}
 FIGURES = []
 
 
-def table(name, category, key, machine=False):
+# It stays on the submitting machine, unless the data are large.
+rule small:
+    resources:
+        **needs(),
+    run:
+        conductor.run(rule, wildcards, threads)
+
+
+rule heavy:
+    threads: conductor.cores
+    resources:
+        **needs(),
+    run:
+        conductor.run(rule, wildcards, threads)
+
+
+def table(name, section, key, machine=False):
     """`diff` matches a table's rows by `key`, and skips a table that describes the machine."""
-    conductor.tables[name] = {"key": key, "machine": machine}
-    return shown(f"results/tables/{name}.csv", category)
+    conductor.tables[name], LAYOUT[section][name] = {"key": key, "machine": machine}, []
+    return shown(f"results/tables/{name}.csv", section)
 
 
-def figure(name, category):
+def absent(name, section):
+    """The report says why this study has no such table."""
+    LAYOUT[section][name] = []
+
+
+def figure(name, beside):
+    section = next(section for section in LAYOUT if beside in LAYOUT[section])
+    LAYOUT[section][beside].append(name)
     FIGURES.append(f"results/figures/{name}.png")
-    return shown(FIGURES[-1], category)
+    return shown(FIGURES[-1], section)
 
 
-def shown(path, category):
-    return report(path, caption=f"../captions/{category}.rst", category=category.capitalize())
+def shown(path, section):
+    return report(path, caption=f"../captions/{section}.rst", category=section.capitalize())
 
 
 def tables(names):
     return [f"results/tables/{name}.csv" for name in names if name in conductor.tables]
-
-
-def core_tables():
-    return tables(CORE)

@@ -3,113 +3,50 @@
 
 if study.simulate and study.simulate.kind == "market":
 
-    rule simulate_market:
+    use rule small as simulate_market with:
         output:
             valuations="results/simulated/valuation_factors_quarterly_15_years.h5",
             companies="results/simulated/stock_basic_data.h5",
-        log:
-            "logs/simulate_market.log",
-        localrule: SMALL
-        threads: 1
-        resources:
-            **needs(),
         params:
             settings=uses("simulate", "seed"),
-        run:
-            conductor.run(rule, threads)
 
 
 if study.simulate and study.simulate.kind == "credit":
 
-    rule simulate_credit:
+    use rule small as simulate_credit with:
         output:
             loans="results/simulated/loans.csv",
-        log:
-            "logs/simulate_credit.log",
-        localrule: SMALL
-        threads: 1
-        resources:
-            **needs(),
         params:
             settings=uses("simulate", "seed"),
-        run:
-            conductor.run(rule, threads)
 
 
-rule read:
+use rule heavy as read with:
     input:
-        files=conductor.files(study.panel, *study.joins),
+        files=conductor.files(),
     output:
-        panel="results/data/source_panel.parquet",
-        joins=[f"results/data/source_join_{number + 1}.parquet" for number in range(len(study.joins))],
-    log:
-        "logs/read.log",
-    threads: conductor.cores
-    resources:
-        **needs(),
+        sources=[f"results/data/source_{name}.parquet" for name in study.sources],
     params:
-        settings=uses("panel", "joins", "read_plan"),
-    run:
-        conductor.run(rule, threads)
+        settings=uses("sources", "read_plan"),
 
 
-SOURCES = {
-    "panel": rules.read.output.panel,
-    "joins": rules.read.output.joins,
-    "code": conductor.feature_code(),
-}
+SOURCES = {"sources": rules.read.output.sources, "code": conductor.feature_code()}
 
 
-rule panel:
+use rule small as panel with:
     input:
         **SOURCES,
     output:
         panel="results/data/panel.parquet",
-    log:
-        "logs/panel.log",
-    localrule: SMALL
-    threads: 1
-    resources:
-        **needs(),
     params:
-        settings=uses("panel", "joins", "universe", "features.derived"),
-    run:
-        conductor.run(rule, threads)
+        settings=uses("sources", "panel", "universe", "features.derived"),
 
 
 if study.label:
 
-    rule labels:
+    use rule small as labels with:
         input:
             panel=rules.panel.output.panel,
         output:
             rows="results/data/rows.parquet",
-        log:
-            "logs/labels.log",
-        localrule: SMALL
-        threads: 1
-        resources:
-            **needs(),
         params:
             settings=uses("panel", "features", "label"),
-        run:
-            conductor.run(rule, threads)
-
-
-if study.is_modelled and study.label.kind == "top_quantile":
-
-    rule horizon_audit:
-        input:
-            panel=rules.panel.output.panel,
-        output:
-            table=table("horizon_audit", "data", key=["horizon_months"]),
-        log:
-            "logs/horizon_audit.log",
-        localrule: SMALL
-        threads: 1
-        resources:
-            **needs(),
-        params:
-            settings=uses("panel", "label"),
-        run:
-            conductor.run(rule, threads)

@@ -7,7 +7,7 @@ from knowable.orchestration.conductor import refusing
 HOLDS_LABELS = bool(study.federated) and study.federated.role == "labels"
 TAKING_PART = rules.labels.output.rows if HOLDS_LABELS else rules.panel.output.panel
 with refusing():
-    HAS_COUNTS = HOLDS_LABELS and expects_counts()
+    HAS_COUNTS = HOLDS_LABELS and expects_counts(conductor.folder)
 
 
 # Only while the file is missing, so that Snakemake never deletes it or decrypts again.
@@ -29,41 +29,35 @@ if HAS_COUNTS and not COUNTS.exists():
 
 if HAS_COUNTS:
 
-    rule federated_iv:
+    use rule small as federated_iv with:
         input:
             counts=COUNTS.as_posix(),
         output:
-            iv=table("federated_iv", "features", key=["feature"]),
-            bins=table("federated_bins", "features", key=["feature", "bin"]),
-        log:
-            "logs/federated_iv.log",
+            iv=table("federated_iv", "federated", key=["feature"]),
+            bins=table("federated_bins", "federated", key=["feature", "bin"]),
         priority: 1
         localrule: True
-        threads: 1
-        resources:
-            **needs(),
         params:
             settings=uses("binning"),
-        run:
-            conductor.run(rule, threads)
+
+    use rule small as federated_figure with:
+        input:
+            bins="results/tables/federated_bins.csv",
+        output:
+            figure=figure("federated_woe", beside="federated_bins"),
+        params:
+            settings=uses("language"),
 
 
 if HAS_COUNTS and study.federated.pearson:
 
-    rule federated_pearson:
+    use rule small as federated_pearson with:
         input:
             counts=COUNTS.as_posix(),
         output:
-            table=table("federated_pearson", "features", key=["feature", "other"]),
-        log:
-            "logs/federated_pearson.log",
+            table=table("federated_pearson", "federated", key=["feature", "other"]),
         priority: 1
         localrule: True
-        threads: 1
-        resources:
-            **needs(),
-        run:
-            conductor.run(rule, threads)
 
 
 FEDERATED_TABLES = tables(["federated_iv", "federated_bins", "federated_pearson"])

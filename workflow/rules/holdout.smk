@@ -1,93 +1,97 @@
-# The chosen model, refitted on the training set and scored last.
+# The chosen model, scored last; the verdict; and the scorecard.
 
 
-rule fit:
-    input:
-        **ROWS,
-        choice=rules.search.output.choice,
-    output:
-        pipeline="results/model/pipeline.skops",
-        predictions="results/data/predictions.parquet",
-    log:
-        "logs/fit.log",
-    threads: 1
-    resources:
-        **needs(fits=1),
-    params:
-        settings=uses("search_preparation"),
-    run:
-        conductor.run(rule, threads)
-
-
-rule holdout:
+use rule small as holdout with:
     input:
         predictions=rules.fit.output.predictions,
         validation=rules.search.output.validation,
     output:
         table=table("holdout", "holdout", key=["metric"]),
         look="results/data/look.json",
-    log:
-        "logs/holdout.log",
-    localrule: SMALL
-    threads: 1
-    resources:
-        **needs(),
     params:
-        settings=uses("model.costs", "label.kind", "label.column", "label.horizon_months"),
-    run:
-        conductor.run(rule, threads)
+        settings=uses("model.costs", "label.identity"),
 
 
-rule inspect_pipeline:
+use rule small as holdout_figures with:
     input:
-        **ROWS,
-        pipeline=rules.fit.output.pipeline,
+        predictions=rules.fit.output.predictions,
+        scores=rules.holdout.output.table,
     output:
-        audit=table("pipeline_audit", "model", key=["item"]),
-        state=table("fitted_state", "model", key=["step", "feature", "parameter"]),
-        memory=table("sparse_memory", "model", key=["layout"]),
-    log:
-        "logs/inspect_pipeline.log",
-    localrule: SMALL
-    threads: 1
-    resources:
-        **needs(),
-    run:
-        conductor.run(rule, threads)
+        roc=figure("holdout_roc", beside="holdout"),
+        pr=figure("holdout_pr", beside="holdout"),
+        ks=figure("holdout_ks", beside="holdout"),
+    params:
+        settings=uses("language"),
+
+
+if study.panel.date:
+
+    use rule heavy as walk_forward with:
+        input:
+            rows=rules.labels.output.rows,
+            fit_peak=rules.fit_memory.output.peak,
+        output:
+            table=table("walk_forward", "holdout", key=["date"]),
+        resources:
+            **needs(fits=60),
+        params:
+            settings=uses(
+                "model.configured", "preparation", "resources", "split.window_months", "split.embargo_days"
+            ),
+
+else:
+    absent("walk_forward", "holdout")
+
+
+use rule small as verdict with:
+    input:
+        scores=rules.walk_forward.output.table if study.panel.date else rules.fit.output.predictions,
+        rows=rules.labels.output.rows,
+    output:
+        table=table("verdict", "holdout", key=[]),
+    params:
+        settings=uses("label.task", "label.horizon_months"),
+
+
+if study.panel.date:
+
+    use rule small as walk_forward_figure with:
+        input:
+            scores=rules.walk_forward.output.table,
+            verdict=rules.verdict.output.table,
+        output:
+            figure=figure("walk_forward", beside="walk_forward"),
+        params:
+            settings=uses("language"),
 
 
 if any(candidate.has_scorecard for candidate in study.model.candidates):
 
-    rule scorecard:
+    use rule small as scorecard with:
         input:
             pipeline=rules.fit.output.pipeline,
         output:
             table=table("scorecard", "holdout", key=["feature", "bin"]),
             json="results/model/scorecard.json",
             sql="results/model/scorecard.sql",
-        log:
-            "logs/scorecard.log",
-        localrule: SMALL
-        threads: 1
-        resources:
-            **needs(),
         params:
             settings=uses("scorecard"),
-        run:
-            conductor.run(rule, threads)
 
-    rule score_bands:
+    use rule small as score_bands with:
         input:
             **ROWS,
             pipeline=rules.fit.output.pipeline,
             look=rules.holdout.output.look,
         output:
             table=table("score_bands", "holdout", key=["part", "band"]),
-        log:
-            "logs/score_bands.log",
-        localrule: SMALL
-        threads: 1
-        resources:
-            **needs(),
-        run:
-            conductor.run(rule, threads)
+
+    use rule small as band_figure with:
+        input:
+            bands=rules.score_bands.output.table,
+        output:
+            figure=figure("score_bands", beside="score_bands"),
+        params:
+            settings=uses("language"),
+
+else:
+    absent("scorecard", "holdout")

@@ -1,45 +1,44 @@
-# Look-ahead in the code and in the files, and the verdict.
+# Look-ahead in the files and in the code.
 
 
-rule data_audit:
+use rule heavy as data_audit with:
     input:
         **ROWS,
-        files=conductor.files(study.panel, *study.joins),
+        files=conductor.files(),
     output:
         table=table("data_audit", "data", key=["check", "subject"]),
         checks="results/data/data_checks.json",
-    log:
-        "logs/data_audit.log",
-    threads: conductor.cores
-    resources:
-        **needs(),
     params:
-        settings=uses("panel", "joins", "read_plan", "universe", "features", "label"),
-    run:
-        conductor.run(rule, threads)
+        settings=uses("sources", "read_plan", "universe", "features", "label"),
 
 
 if study.panel.date:
 
-    rule replay:
+    use rule small as replay_at with:
         input:
             **SOURCES,
             **ROWS,
+            panel=rules.panel.output.panel,
+        output:
+            features="results/data/replay/{decision}.json",
+            rows="results/data/replay/{decision}.parquet",
+        params:
+            settings=uses("sources", "panel", "universe", "features", "label"),
+
+    use rule small as replay with:
+        input:
+            **SOURCES,
+            panel=rules.panel.output.panel,
+            rows=rules.labels.output.rows,
+            compared=expand(rules.replay_at.output.features, decision=study.split.decisions),
+            known=expand(rules.replay_at.output.rows, decision=study.split.decisions),
         output:
             features="results/data/replay_features.json",
             rows="results/data/replay_rows.parquet",
-        log:
-            "logs/replay.log",
-        localrule: SMALL
-        threads: 1
-        resources:
-            **needs(),
         params:
-            settings=uses("panel", "joins", "universe", "features", "label"),
-        run:
-            conductor.run(rule, threads)
+            settings=uses("sources", "panel", "universe", "features"),
 
-    rule leak_audit:
+    use rule heavy as leak_audit with:
         input:
             **ROWS,
             features=rules.replay.output.features,
@@ -48,67 +47,21 @@ if study.panel.date:
         output:
             table=table("leak_audit", "data", key=["decision_date", "subject"]),
             findings="results/data/leaks.json",
-        log:
-            "logs/leak_audit.log",
         priority: 1
-        threads: conductor.cores
         resources:
             **needs(fits=2 * study.split.folds + 2),
         params:
             settings=uses("model.configured", "preparation", "resources"),
-        run:
-            conductor.run(rule, threads)
 
-    rule leak_gate:
-        """Apart from the audit, so that its table is still there to read when this stops the run."""
+    # Apart from the audit, so that its table is still there to read when this stops the run.
+    use rule small as leak_gate with:
         input:
             findings=rules.leak_audit.output.findings,
         output:
             passed="results/data/leaks_accepted.json",
-        log:
-            "logs/leak_gate.log",
         priority: 1
-        localrule: SMALL
-        threads: 1
-        resources:
-            **needs(),
         params:
             settings=uses("leaks"),
-        run:
-            conductor.run(rule, threads)
 
-    rule walk_forward:
-        input:
-            rows=rules.labels.output.rows,
-            fit_peak=rules.fit_memory.output.peak,
-        output:
-            table=table("walk_forward", "holdout", key=["date"]),
-        log:
-            "logs/walk_forward.log",
-        threads: conductor.cores
-        resources:
-            **needs(fits=60),
-        params:
-            settings=uses(
-                "model.configured", "preparation", "resources", "split.window_months", "split.embargo_days"
-            ),
-        run:
-            conductor.run(rule, threads)
-
-
-rule verdict:
-    input:
-        scores=rules.walk_forward.output.table if study.panel.date else rules.fit.output.predictions,
-        rows=rules.labels.output.rows,
-    output:
-        table=table("verdict", "holdout", key=[]),
-    log:
-        "logs/verdict.log",
-    localrule: SMALL
-    threads: 1
-    resources:
-        **needs(),
-    params:
-        settings=uses("label.horizon_months"),
-    run:
-        conductor.run(rule, threads)
+else:
+    absent("leak_audit", "data")

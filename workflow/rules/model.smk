@@ -1,43 +1,7 @@
-# The search, and the audits that refit the configured model.
+# The search, and its choice refitted on the training set.
 
 
-FITS = len(study.model.candidates) * study.split.folds
-
-
-rule fit_memory:
-    input:
-        **ROWS,
-    output:
-        peak=".knowable/measured/fit_memory.json",
-    log:
-        "logs/fit_memory.log",
-    threads: 1
-    resources:
-        **needs(fits=1),
-    params:
-        settings=uses("model.shapes", "shape_preparation"),
-    run:
-        conductor.run(rule, threads)
-
-
-rule resource_plan:
-    input:
-        peak=rules.fit_memory.output.peak,
-    output:
-        table=table("resource_plan", "model", key=["item"], machine=True),
-    log:
-        "logs/resource_plan.log",
-    localrule: SMALL
-    threads: 1
-    resources:
-        **needs(),
-    params:
-        settings=uses("resources", "model.candidates", "split.folds", "cores"),
-    run:
-        conductor.run(rule, threads)
-
-
-rule search:
+use rule heavy as search with:
     input:
         **ROWS,
         fit_peak=rules.fit_memory.output.peak,
@@ -45,49 +9,62 @@ rule search:
         table=table("grid_search", "model", key=study.model.searched),
         choice="results/model/choice.json",
         validation="results/data/validation_predictions.parquet",
-    log:
-        "logs/search.log",
-    threads: conductor.cores
     resources:
-        **needs(fits=FITS),
+        **needs(fits=len(study.model.candidates) * study.split.folds),
     params:
         settings=uses("model.candidates", "model.searched", "model.metric", "search_preparation", "resources"),
-    run:
-        conductor.run(rule, threads)
 
 
-rule parallel_timing:
-    """Holds every core, so that nothing else runs beside it."""
+use rule small as class_weights with:
+    input:
+        **ROWS,
+    output:
+        table=table("class_weights", "model", key=["label"]),
+    params:
+        settings=uses("transforms.audit_rows"),
+
+
+use rule heavy as fit with:
+    input:
+        **ROWS,
+        choice=rules.search.output.choice,
+    output:
+        pipeline="results/model/pipeline.skops",
+        predictions="results/data/predictions.parquet",
+    threads: 1
+    resources:
+        **needs(fits=1),
+    params:
+        settings=uses("search_preparation"),
+
+
+use rule small as inspect_pipeline with:
+    input:
+        **ROWS,
+        pipeline=rules.fit.output.pipeline,
+    output:
+        audit=table("pipeline_audit", "model", key=["item"]),
+        state=table("fitted_state", "model", key=["step", "feature", "parameter"]),
+        memory=table("sparse_memory", "model", key=["layout"]),
+
+
+# Holds every core, so that nothing else runs beside it.
+use rule heavy as parallel_timing with:
     input:
         **ROWS,
         fit_peak=rules.fit_memory.output.peak,
     output:
         table=table("parallel_timing", "model", key=["workers"], machine=True),
-    log:
-        "logs/parallel_timing.log",
-    threads: conductor.cores
     resources:
         **needs(fits=2 * study.split.folds),
     params:
-        settings=uses("model.configured", "preparation", "resources", "cores"),
-    run:
-        conductor.run(rule, threads)
+        settings=uses("model.configured", "preparation", "resources", cores=conductor.cores),
 
 
-if study.features.numeric:
-
-    rule winsor_sensitivity:
-        input:
-            **ROWS,
-            fit_peak=rules.fit_memory.output.peak,
-        output:
-            table=table("winsor_sensitivity", "transforms", key=["lower_quantile", "upper_quantile"]),
-        log:
-            "logs/winsor_sensitivity.log",
-        threads: conductor.cores
-        resources:
-            **needs(fits=5 * study.split.folds),
-        params:
-            settings=uses("model.configured", "preparation", "resources"),
-        run:
-            conductor.run(rule, threads)
+use rule small as resource_plan with:
+    input:
+        peak=rules.fit_memory.output.peak,
+    output:
+        table=table("resource_plan", "model", key=["item"], machine=True),
+    params:
+        settings=uses("resources", "model.candidates", "split.folds", cores=conductor.cores),

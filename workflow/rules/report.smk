@@ -1,44 +1,19 @@
 # The page and the workbook, from whatever tables and figures this study has.
 
 
-if FEDERATED_TABLES:
-
-    rule federated_figure:
-        input:
-            bins="results/tables/federated_bins.csv",
-        output:
-            figure=figure("federated_woe", "features"),
-        log:
-            "logs/federated_figure.log",
-        localrule: SMALL
-        threads: 1
-        resources:
-            **needs(),
-        params:
-            settings=uses("language"),
-        run:
-            conductor.run(rule, threads)
-
-
 TABLES = tables(conductor.tables)
 FACTS = conductor.outputs("data_checks.json", "leaks_accepted.json", "choice.json")
 
 
 if TABLES:
 
-    rule report:
+    use rule small as report with:
         input:
             tables=TABLES,
             figures=FIGURES,
             facts=FACTS,
         output:
             page="results/report.html",
-        log:
-            "logs/report.log",
-        localrule: SMALL
-        threads: 1
-        resources:
-            **needs(),
         params:
             settings=uses(
                 "language",
@@ -53,20 +28,11 @@ if TABLES:
                 "model.metric",
                 "model.costs",
                 "scorecard",
+                layout=LAYOUT,
             ),
-        run:
-            conductor.run(rule, threads)
 
-    rule workbook:
+    use rule small as workbook with:
         input:
             tables=TABLES,
         output:
             workbook="results/tables.xlsx",
-        log:
-            "logs/workbook.log",
-        localrule: SMALL
-        threads: 1
-        resources:
-            **needs(),
-        run:
-            conductor.run(rule, threads)

@@ -1,109 +1,78 @@
-# The holdout and the folds, and their recounts.
+# The holdout and the folds, their recounts, and what one fit on them takes.
 
 
-rule split:
+use rule small as split with:
     input:
         rows=rules.labels.output.rows,
     output:
         folds="results/data/folds.parquet",
-    log:
-        "logs/split.log",
-    localrule: SMALL
-    threads: 1
-    resources:
-        **needs(),
     params:
         settings=uses("split", "seed"),
-    run:
-        conductor.run(rule, threads)
 
 
 ROWS = {"rows": rules.labels.output.rows, "folds": rules.split.output.folds}
 
 
-rule split_audit:
+use rule small as split_audit with:
     input:
         **ROWS,
     output:
         table=table("split_audit", "splits", key=["sample", "part"]),
-    log:
-        "logs/split_audit.log",
-    localrule: SMALL
-    threads: 1
-    resources:
-        **needs(),
     params:
         settings=uses("split.embargo_days"),
-    run:
-        conductor.run(rule, threads)
 
 
 if study.panel.date:
 
-    rule time_fold_audit:
+    use rule small as time_fold_audit with:
         input:
             **ROWS,
         output:
             table=table("time_fold_audit", "splits", key=["validation_date"]),
-        log:
-            "logs/time_fold_audit.log",
-        localrule: SMALL
-        threads: 1
-        resources:
-            **needs(),
         params:
             settings=uses("split.embargo_days"),
-        run:
-            conductor.run(rule, threads)
 
-    rule oof_fold_audit:
+    use rule small as fold_figure with:
+        input:
+            folds=rules.split.output.folds,
+        output:
+            figure=figure("folds", beside="time_fold_audit"),
+        params:
+            settings=uses("language"),
+
+    use rule small as oof_fold_audit with:
         input:
             **ROWS,
         output:
             table=table("oof_fold_audit", "splits", key=["validation_date"]),
-        log:
-            "logs/oof_fold_audit.log",
-        localrule: SMALL
-        threads: 1
-        resources:
-            **needs(),
         params:
             settings=uses("split.embargo_days", "transforms.audit_rows"),
-        run:
-            conductor.run(rule, threads)
+
+else:
+    absent("time_fold_audit", "splits")
 
 
 if study.panel.entity:
 
-    rule groupkfold_audit:
+    use rule small as groupkfold_audit with:
         input:
             **ROWS,
         output:
             table=table("groupkfold_audit", "splits", key=["fold"]),
-        log:
-            "logs/groupkfold_audit.log",
-        localrule: SMALL
-        threads: 1
-        resources:
-            **needs(),
         params:
             settings=uses("split.group_folds", "transforms.audit_rows"),
-        run:
-            conductor.run(rule, threads)
+
+else:
+    absent("groupkfold_audit", "splits")
 
 
-rule class_weights:
+use rule heavy as fit_memory with:
     input:
         **ROWS,
     output:
-        table=table("class_weights", "model", key=["label"]),
-    log:
-        "logs/class_weights.log",
-    localrule: SMALL
+        peak=".knowable/measured/fit_memory.json",
     threads: 1
     resources:
-        **needs(),
+        **needs(fits=1),
     params:
-        settings=uses("transforms.audit_rows"),
-    run:
-        conductor.run(rule, threads)
+        settings=uses("model.shapes", "shape_preparation"),

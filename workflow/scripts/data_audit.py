@@ -13,7 +13,7 @@ def main(job: Job) -> None:
     pyarrow.set_cpu_count(job.threads)
     study = job.settings
     rows, partition = read_rows(job.input)
-    checks = source_checks(SourceReader(study.panel, study.joins, study.read_plan), study)
+    checks = source_checks(SourceReader(study.sources, study.read_plan, job.folder), study)
     checks += near_label_checks(rows.iloc[partition.train], study.features)
     table = pd.DataFrame(checks, columns=["check", "subject", "rows"]).assign(
         message=list(map(Wording("en").check, checks))

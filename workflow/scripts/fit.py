@@ -1,7 +1,7 @@
 from knowable.artifacts import read_json, read_rows, write_frame
-from knowable.modelling.pipeline import fit_pipeline, probabilities
 from knowable.modelling.saving import save_pipeline
 from knowable.modelling.search import predictions
+from knowable.modelling.tasks import TASKS
 from knowable.runs.job import Job
 from knowable.settings.model import Candidate
 
@@ -9,7 +9,8 @@ from knowable.settings.model import Candidate
 def main(job: Job) -> None:
     rows, partition = read_rows(job.input)
     model = Candidate(**read_json(job.input.choice)["model"])
-    pipeline = fit_pipeline(rows.iloc[partition.train], model, job.settings.search_preparation)
+    task = TASKS[job.settings.search_preparation.task]
+    pipeline = task.fit(rows.iloc[partition.train], model, job.settings.search_preparation)
     save_pipeline(pipeline, job.output.pipeline)
-    probability = probabilities(pipeline, rows.iloc[partition.holdout])
+    probability = task.scores(pipeline, rows.iloc[partition.holdout])
     write_frame(predictions(rows, partition.holdout, probability), job.output.predictions)

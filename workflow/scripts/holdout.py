@@ -7,4 +7,5 @@ def main(job: Job) -> None:
     validation, holdout = read_frame(job.input.validation), read_frame(job.input.predictions)
     threshold = cheapest_threshold(validation["label"], validation["probability"], job.settings.model.costs)
     write_table(holdout_scores(holdout, threshold), job.output.table)
-    write_json(look(holdout, vars(job.settings.label)), job.output.look)
+    assert job.settings.label
+    write_json(look(holdout, job.settings.label.identity), job.output.look)

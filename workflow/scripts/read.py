@@ -7,7 +7,6 @@ from knowable.runs.job import Job
 
 def main(job: Job) -> None:
     pyarrow.set_cpu_count(job.threads)
-    sources = SourceReader(job.settings.panel, job.settings.joins, job.settings.read_plan).read()
-    write_frame(sources.panel, job.output.panel)
-    for table, path in zip(sources.joins, job.output.joins, strict=True):
+    sources = SourceReader(job.settings.sources, job.settings.read_plan, job.folder).read()
+    for table, path in zip(sources.tables.values(), job.output.sources, strict=True):
         write_frame(table, path)

@@ -1,13 +1,15 @@
-from knowable.artifacts import read_frame, read_rows, write_frame, write_json
-from knowable.leaks.replay import replay
+from knowable.artifacts import read_frame, read_json, write_frame, write_json
+from knowable.leaks.replay import gathered, random_features
 from knowable.panel.sources import Sources
 from knowable.runs.job import Job
 
 
 def main(job: Job) -> None:
-    rows, partition = read_rows(job.input)
-    sources = Sources(read_frame(job.input.panel), [read_frame(path) for path in job.input.joins])
-    dates = [fold.decision_date for fold in (*partition.folds, partition.final)]
-    comparisons, replayed = replay(sources, rows, dates, job.settings)
+    random = []
+    if job.settings.features.has_python:
+        sources = Sources.stored(job.settings.sources, job.input.sources, job.folder)
+        random = random_features(sources, read_frame(job.input.panel), job.settings)
+    replays = zip(map(read_json, job.input.compared), map(read_frame, job.input.known), strict=True)
+    comparisons, replayed = gathered(list(replays), read_frame(job.input.rows), random)
     write_json(comparisons, job.output.features)
     write_frame(replayed, job.output.rows)

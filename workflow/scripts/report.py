@@ -5,4 +5,5 @@ from knowable.runs.job import Job
 
 def main(job: Job) -> None:
     facts = {path.stem: read_json(path) for path in job.input.facts}
-    write_text(render_page(job.settings, job.input.tables, job.input.figures, facts), job.output.page)
+    page = render_page(job.settings, job.params.layout, job.input.tables, job.input.figures, facts)
+    write_text(page, job.output.page)

@@ -1,6 +1,6 @@
 from knowable.artifacts import read_frame, read_json, write_table
 from knowable.modelling.resources import plan
-from knowable.modelling.verdict import walk_forward
+from knowable.modelling.walk_forward import walk_forward
 from knowable.runs.job import Job
 
 

@@ -27,7 +27,7 @@ def parallel_timing(
             {"workers": workers, "wall_seconds": time.perf_counter() - started} | fold_means(validations)
         )
     table = pd.DataFrame(records)
-    if np.ptp(table[["roc_auc", "pr_auc"]].to_numpy(), axis=0).max() >= 1e-4:
+    if np.ptp(table[list(validations[0].metrics)].to_numpy(), axis=0).max() >= 1e-4:
         raise Finding(f"The scores depend on the number of workers:\n{table}")
     return table
 

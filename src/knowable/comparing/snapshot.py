@@ -8,7 +8,7 @@ from knowable.runs import history
 from knowable.runs.cache import Cache
 from knowable.runs.storage import MANIFEST, RESULTS, Record
 
-COMPARED = ("tables/*.csv", "data/*.parquet")
+COMPARED = ("tables/*.csv", "data/*.parquet", "data/*/*.parquet")
 
 
 @dataclass(frozen=True)
@@ -18,19 +18,19 @@ class Snapshot:
     files: dict[str, Path]  # by their path under results/
 
 
-def last_two() -> tuple[Snapshot, Snapshot]:
-    runs = history.finished_runs()
+def last_two(study: Path) -> tuple[Snapshot, Snapshot]:
+    runs = history.finished_runs(study)
     if len(runs) < 2:
         raise StudyError(
-            f"{Path.cwd()} has {len(runs)} finished run(s), and a comparison takes two. "
+            f"{study.absolute()} has {len(runs)} finished run(s), and a comparison takes two. "
             "Call this in a study's folder, or name two run ids or folders."
         )
-    return _stored(runs[-2]), _stored(runs[-1])
+    return _stored(runs[-2], study), _stored(runs[-1], study)
 
 
-def snapshot(name: str) -> Snapshot:
-    if name.isdigit() and (manifest := history.read_run(int(name))):
-        return _stored(manifest)
+def snapshot(name: str, study: Path) -> Snapshot:
+    if name.isdigit() and (manifest := history.read_run(int(name), study)):
+        return _stored(manifest, study)
     for results in (Path(name, RESULTS), Path(name)):
         if (results / MANIFEST.name).exists():
             if not (manifest := history.read_manifest(results / MANIFEST.name)):
@@ -42,8 +42,8 @@ def snapshot(name: str) -> Snapshot:
     )
 
 
-def _stored(manifest: Record) -> Snapshot:
-    files, cache = {}, Cache()
+def _stored(manifest: Record, study: Path) -> Snapshot:
+    files, cache = {}, Cache(study)
     for stage in manifest["stages"].values():
         for output, digest in stage["outputs"].items():
             if any(Path(output).match(f"{RESULTS}/{pattern}") for pattern in COMPARED):

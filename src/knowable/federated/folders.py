@@ -31,7 +31,7 @@ def others_in(folder: Path) -> list[str]:
     return [path.name for path in _visible(folder) if path not in messages]
 
 
-def expects_counts(folder: Path = Path()) -> bool:
+def expects_counts(folder: Path) -> bool:
     """Whether the label holder has message 5, handled or waiting."""
     ledger = read_record(folder / EXCHANGE / "ledger.json") or {}
     is_handled = len(ledger.get("value", {}).get("digests", [])) >= 5

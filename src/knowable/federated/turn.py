@@ -17,6 +17,6 @@ def take_turn(conductor: Any, rule: str, source: str, threads: int, log: str) ->
         rows = read_frame(Path(source))
         if study.federated.role == "features":
             rows = feature_rows(rows, study.panel, study.features)
-        lines = advance(study, rows, Path(), work)
+        lines = advance(study, rows, conductor.folder, work)
         write_text("\n".join([*lines, ""]), Path(log))
     conductor.closing_lines += [line for line in lines if line not in conductor.closing_lines]

@@ -1,16 +1,15 @@
 """Long loops over rows, spread over the granted cores, with their progress shown."""
 
-import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, starmap
 from typing import Any, Self, TypeVar
 
-from loky import BrokenProcessPool, ProcessPoolExecutor
+from loky import BrokenProcessPool
 
 from knowable.runs.job import Crash
-from knowable.runs.workers import ONE_INNER_THREAD, end_with
+from knowable.runs.workers import process_pool
 
 CHUNK_ROWS = 1000
 LINE_SECONDS = 10  # between lines of progress, where they cannot overwrite one another
@@ -54,9 +53,7 @@ class Work:
     def _results(self, function: Callable[..., T], parts: list[list[Any]]) -> Iterator[T]:
         if min(self.cores, len(parts)) < 2:
             return starmap(function, parts)
-        self._pool = self._pool or ProcessPoolExecutor(
-            self.cores, initializer=end_with, initargs=[os.getpid()], env=ONE_INNER_THREAD
-        )
+        self._pool = self._pool or process_pool(self.cores)
         # Not the pool's own map: if left early it cancels futures, on which loky's shutdown then trips.
         futures = [self._pool.submit(function, *part) for part in parts]
         return (future.result() for future in futures)

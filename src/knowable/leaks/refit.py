@@ -8,8 +8,8 @@ import pandas as pd
 
 from knowable.leaks.replay import KEYS, Comparison, compared
 from knowable.modelling.encoder import CannotFit
-from knowable.modelling.pipeline import fit_pipeline, probabilities
 from knowable.modelling.search import in_parallel
+from knowable.modelling.tasks import TASKS
 from knowable.settings.model import Candidate
 from knowable.settings.pipeline import Preparation
 from knowable.splits.partition import Partition
@@ -27,11 +27,9 @@ def model_comparisons(
     workers: int,
 ) -> list[dict[str, Any]]:
     def predicted(fit: pd.DataFrame, scored: pd.DataFrame) -> pd.Series:
-        index = pd.MultiIndex.from_frame(scored[KEYS])
-        if fit["label"].nunique() < 2:
-            return pd.Series(np.nan, index)
-        pipeline = fit_pipeline(fit.astype({"label": "int8"}), model, preparation)
-        return pd.Series(probabilities(pipeline, scored), index)
+        task = TASKS[preparation.task]
+        scores = task.scores(task.fit(fit, model, preparation), scored)
+        return pd.Series(scores, pd.MultiIndex.from_frame(scored[KEYS]))
 
     def comparison(fold: Fold) -> Comparison:
         then, fit = replayed[replayed["_decision_date"] == fold.decision_date], rows.iloc[fold.fit]
@@ -39,9 +37,12 @@ def model_comparisons(
         refit = fit[KEYS].merge(then.dropna(subset="label"), on=KEYS)
         try:
             real = predicted(fit, rows[rows["feature_date"] == fold.decision_date])
-            again = predicted(refit, then[then["feature_date"] == fold.decision_date])
         except CannotFit:
             return Comparison(fold.name, "model", 0, 0, "untested")
+        try:
+            again = predicted(refit, then[then["feature_date"] == fold.decision_date])
+        except CannotFit:  # so the real fit had rows that the replay has not
+            again = real.head(0)
         found = compared(fold.name, "model", real, again.reindex(real.index))
         same_labels = np.array_equal(refit["label"], fit["label"])
         return replace(found, cause="features" if same_labels else "labels") if found.cause else found

@@ -10,9 +10,7 @@ import pandas as pd
 
 from knowable.errors import StudyError, StudyWarning
 from knowable.panel.build import build_panel, feature_rows
-from knowable.panel.labelled import labels_of
-from knowable.panel.outcome import known_on
-from knowable.panel.sources import KNOWN_FROM, Sources
+from knowable.panel.sources import Sources
 from knowable.settings.features import Derived
 from knowable.settings.study import Study
 
@@ -31,30 +29,51 @@ class Comparison:
     example: dict[str, Any] | None = None
 
 
-def replay(
-    sources: Sources, rows: pd.DataFrame, dates: list[pd.Timestamp], study: Study
+def replay_at(
+    date: pd.Timestamp, sources: Sources, panel: pd.DataFrame, rows: pd.DataFrame, study: Study
 ) -> tuple[list[dict[str, Any]], pd.DataFrame]:
-    """Each feature's comparison at each date, and the rows as each date knew them."""
-    real = _features(build_panel(sources, study), study)
-    again = _features(build_panel(sources, study), study) if study.features.has_python else real
-    random = [name for name in real if differs(real[name], again[name]).any()]
-    used = rows.set_index(KEYS)
+    """Each feature's comparison, and the rows' labels and leaking features as known on `date`."""
+    real = _until(date, _features(panel, study))
+    then, with_outcomes = _as_known_on(date, sources, study)
+    sides = real, then.reindex(real.index), with_outcomes.reindex(real.index)
+    found = [_compare(date, *(side[name] for side in sides)) for name in real]
+    used = _until(date, rows.set_index(KEYS))
+    labels = with_outcomes.reindex(used.index)
+    is_known = (labels["label_available_date"] < date) & (used["label_available_date"] < date)
+    leaking = {each.subject: then[each.subject] for each in found if each.status == "leak"}
+    known = used[[]].assign(**leaking, label=labels["label"].where(is_known)).reset_index()
+    return [asdict(each) | _to_mend(each, study.features.derived) for each in found], known
+
+
+def random_features(sources: Sources, panel: pd.DataFrame, study: Study) -> list[str]:
+    """Those that come out differently from the same data."""
+    with warnings.catch_warnings(action="ignore", category=StudyWarning):
+        real, again = _features(panel, study), _features(build_panel(sources, study), study)
+    return [name for name in real if differs(real[name], again[name]).any()]
+
+
+def gathered(
+    replays: list[tuple[list[dict[str, Any]], pd.DataFrame]], rows: pd.DataFrame, random: list[str]
+) -> tuple[list[dict[str, Any]], pd.DataFrame]:
+    """The comparisons of every date, and the rows as each date knew them."""
     comparisons, replayed = [], []
-    for date in dates:
-        then, with_outcomes = _as_known_on(date, sources, study)
-        past = real[real.index.get_level_values("feature_date") <= date]
-        sides = past, then.reindex(past.index), with_outcomes.reindex(past.index)
-        found = {name: _compare(date, name in random, *(side[name] for side in sides)) for name in real}
-        comparisons += [asdict(each) | _to_mend(each, study.features.derived) for each in found.values()]
+    for found, known in replays:
+        day = found[0]["decision_date"]
+        comparisons += [
+            asdict(Comparison(day, each["subject"], 0, 0, "random")) if each["subject"] in random else each
+            for each in found
+        ]
         # The refit takes a leaking feature from the replay. The others it takes as they are, lest rounding
         # within the tolerance, or a random draw, pass for a leak of the model.
-        kept = used[used.index.get_level_values("feature_date") <= date]
-        replaced = {name: then[name] for name in found if found[name].status == "leak"}
-        labels = with_outcomes.reindex(kept.index)
-        is_known = (labels["label_available_date"] < date) & (kept["label_available_date"] < date)
-        label = labels["label"].where(is_known)
-        replayed.append(kept.assign(**replaced, label=label).reset_index().assign(_decision_date=date))
+        kept = rows[rows["feature_date"] <= day].reset_index(drop=True)
+        replayed.append(
+            kept.assign(**known.drop(columns=random, errors="ignore"), _decision_date=pd.Timestamp(day))
+        )
     return comparisons, pd.concat(replayed)
+
+
+def _until(date: pd.Timestamp, keyed: pd.DataFrame) -> pd.DataFrame:
+    return keyed[keyed.index.get_level_values("feature_date") <= date]
 
 
 def differs(real: pd.Series, replayed: pd.Series) -> pd.Series:
@@ -76,43 +95,28 @@ def _features(frame: pd.DataFrame, study: Study) -> pd.DataFrame:
 
 def _as_known_on(date: pd.Timestamp, sources: Sources, study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The features from the sources cut at `date`; then with labels, and with later outcomes in view."""
-    assert study.label
-    known = Sources(
-        sources.panel[sources.panel[study.panel.date] <= date].reset_index(drop=True),
-        [
-            table[table[KNOWN_FROM] + pd.Timedelta(days=join.lag_days) <= date] if join.known_from else table
-            for join, table in zip(study.joins, sources.joins, strict=True)
-        ],
-    )
+    label, known = study.label, sources.as_of(date)
+    assert label
     # The real run has given these warnings, with the right counts.
     with warnings.catch_warnings(action="ignore", category=StudyWarning):
         try:
             frame = concealed = build_panel(known, study)
-            if study.label.kind == "outcome" and study.features.derived:
-                concealed = build_panel(known, study, partial(_without_later_outcomes, date, study))
+            if label.outcome_columns and study.features.derived:
+                concealed = build_panel(known, study, partial(label.as_of, date, panel=study.panel))
         except StudyError as error:
             raise StudyError(f"In the leak replay, whose data stop at {date:%Y-%m-%d}: {error}") from None
-        labels = labels_of(frame, study.panel, study.label)[["label", "label_available_date"]]
+        labels = label.labels(frame, study.panel)[["label", "label_available_date"]]
     with_outcomes = feature_rows(frame, study.panel, study.features).join(labels.astype({"label": float}))
     with_outcomes = with_outcomes.set_index(KEYS)
     return with_outcomes if concealed is frame else _features(concealed, study), with_outcomes
 
 
-def _without_later_outcomes(date: pd.Timestamp, study: Study, frame: pd.DataFrame) -> pd.DataFrame:
-    label = study.label
-    assert label
-    is_known = {label.column: known_on(frame, study.panel, label) <= date}
-    if label.event_date:
-        is_known[label.event_date] = frame[label.event_date] <= date
-    return frame.assign(**{name: frame[name].where(is_known[name]) for name in is_known if name in frame})
-
-
 def _compare(
-    date: pd.Timestamp, is_random: bool, real: pd.Series, replayed: pd.Series, with_outcomes: pd.Series
+    date: pd.Timestamp, real: pd.Series, replayed: pd.Series, with_outcomes: pd.Series
 ) -> Comparison:
     day, name = f"{date:%Y-%m-%d}", str(real.name)
-    if is_random or (real.isna().all() and replayed.isna().all()):
-        return Comparison(day, name, 0, 0, "random" if is_random else "untested")
+    if real.isna().all() and replayed.isna().all():
+        return Comparison(day, name, 0, 0, "untested")
     found = compared(day, name, real, replayed)
     return replace(found, cause="labels") if found.cause and not differs(real, with_outcomes).any() else found
 

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from knowable.panel.keys import STRIDE, Entities, day_numbers, is_in
-from knowable.panel.sources import ENTITY, SourceReader
+from knowable.panel.sources import SourceReader
 from knowable.ranking import ranking_scores
 from knowable.settings.columns import source_columns
-from knowable.settings.features import Features, Label
+from knowable.settings.data import ENTITY
+from knowable.settings.features import Features
 from knowable.settings.study import Study
 
 Check = dict[str, Any]  # check, subject, rows, and any further values for its message
@@ -22,16 +23,16 @@ SURVIVOR_DAYS = 31  # an entity last seen this close to the end has not left
 
 def source_checks(reader: SourceReader, study: Study) -> list[Check]:
     """Counts over the whole source, in one pass that keeps two numbers a row."""
-    panel, label, entities = reader.panel, study.label, Entities()
+    panel, entities = reader.panel, Entities()
     numeric = [name for name, kind in reader.panel_columns.items() if kind == "number"]
-    published = _published_later(reader, study.features, label)
-    total, unlisted, early, rows_by_entity = 0, 0, 0, np.zeros(0, int)
+    published = _published_later(reader, study)
+    total, unlisted, early, rows_by_entity = 0, 0, dict.fromkeys(published, 0), np.zeros(0, int)
     keys, contents = bytearray(), bytearray()  # they grow in place, where joining arrays would copy them
     for batch in reader.batches():
         total += len(batch)
         unlisted += int((~reader.is_listed(batch)).sum())
-        if published and label:
-            early += int((batch[label.known_from] > batch[panel.date]).sum())
+        for name, date in published.items():
+            early[name] += int((batch[date] > batch[panel.date]).sum())
         if panel.entity:
             ids = entities.numbers(batch[panel.entity])
             counts = np.bincount(ids, minlength=len(entities.ids))
@@ -40,8 +41,7 @@ def source_checks(reader: SourceReader, study: Study) -> list[Check]:
             keys += (ids * STRIDE + STRIDE // 2 + day_numbers(batch[panel.date])).tobytes()
             contents += _fingerprints(batch[numeric]).tobytes() if numeric else b""
     checks = [_check("before_listing", reader.plan.listed_from, unlisted)] if reader.plan.listed_from else []
-    if published and label:
-        checks.append(_check("published_later", label.column, early, known_from=label.known_from))
+    checks += [_check("published_later", name, early[name], known_from=published[name]) for name in published]
     if keys:
         checks += _history_checks(
             np.frombuffer(keys, np.int64), np.frombuffer(contents, np.uint64), panel.path
@@ -55,11 +55,11 @@ def source_checks(reader: SourceReader, study: Study) -> list[Check]:
     return checks
 
 
-def _published_later(reader: SourceReader, features: Features, label: Label | None) -> bool:
-    """Does a feature use the label's column, whose values have a date of publication?"""
-    if not (label and label.kind == "top_quantile" and label.known_from in reader.panel_columns):
-        return False
-    return label.column in {*features.names, *(name for step in features.derived for name in step.of)}
+def _published_later(reader: SourceReader, study: Study) -> dict[str, str]:
+    """The label's columns that a feature uses too, and whose values have a date of publication."""
+    used = {*study.features.names, *(name for step in study.features.derived for name in step.of)}
+    published = study.label.published_columns if study.label else {}
+    return {name: date for name, date in published.items() if name in used and date in reader.panel_columns}
 
 
 def _fingerprints(numbers: pd.DataFrame) -> np.ndarray:

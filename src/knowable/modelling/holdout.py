@@ -41,15 +41,14 @@ def holdout_scores(holdout: pd.DataFrame, threshold: float) -> pd.DataFrame:
     return pd.DataFrame(scores.items(), columns=["metric", "value"])
 
 
-def look(holdout: pd.DataFrame, label: dict[str, Any]) -> dict[str, str]:
+def look(holdout: pd.DataFrame, identity: list[Any]) -> dict[str, str]:
     """Names for the ledger. A dated holdout stays the same one as it grows, or as its universe changes."""
     decision = holdout["feature_date"].min()
     which = sorted(holdout["entity"]) if pd.isna(decision) else f"{decision:%Y-%m-%d}"
-    question = [label[key] for key in ("kind", "column", "horizon_months")]
     # A few sums tell models apart. Of thousands of rounded rows, some would flip with a solver's last digit.
     probability = holdout["probability"].to_numpy()
     sums = [np.mean(probability * np.cos(wave * np.arange(len(holdout)))) for wave in range(3)]
-    names = {"holdout": [which, question], "model": [f"{value:z.7f}" for value in (*sums, probability.std())]}
+    names = {"holdout": [which, identity], "model": [f"{value:z.7f}" for value in (*sums, probability.std())]}
     return {key: hashlib.sha256(json.dumps(name).encode()).hexdigest() for key, name in names.items()}
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 import psutil
 
 from knowable.modelling.encoder import CannotFit
-from knowable.modelling.search import validate
+from knowable.modelling.tasks import TASKS
 from knowable.notices import warn
 from knowable.settings.model import Candidate, Resources
 from knowable.settings.pipeline import Preparation
@@ -65,7 +65,7 @@ def fit_peak_mb(rows: pd.DataFrame, fold: Fold, model: Candidate, preparation: P
     try:
         # The search says why a model cannot be fitted, and whether that matters.
         with suppress(CannotFit):
-            next(validate(rows, fold, [model], preparation))
+            next(TASKS[preparation.task].validate(rows, fold, [model], preparation))
         return tracemalloc.get_traced_memory()[1] / MB
     finally:
         tracemalloc.stop()

@@ -1,36 +1,22 @@
 """Scores candidates over the purged folds, preparing each fold's matrix once for all that share it."""
 
-import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from itertools import product
 from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
-from knowable.modelling.logistic import Path
-from knowable.modelling.pipeline import build_estimator, build_pipeline, inputs, probabilities
-from knowable.ranking import ranking_scores
+from knowable.modelling.task import Validation
+from knowable.modelling.tasks import TASKS
 from knowable.settings.model import Candidate
 from knowable.settings.pipeline import Preparation
 from knowable.splits.purge import Fold
 
-ALONG_A_PATH = {"C", "class_weight"}
 T = TypeVar("T")
 R = TypeVar("R")
-
-
-@dataclass(frozen=True)
-class Validation:
-    """One candidate on one fold."""
-
-    probability: np.ndarray
-    roc_auc: float
-    pr_auc: float
-    fit_seconds: float
 
 
 def in_parallel(function: Callable[[T], R], tasks: Iterable[T], workers: int) -> list[R]:
@@ -49,14 +35,12 @@ def cross_validate(
     preparation: Preparation,
     workers: int = 1,
 ) -> dict[Candidate, list[Validation]]:
-    families = defaultdict(list)
+    families, task = defaultdict(list), TASKS[preparation.task]
     for candidate in candidates:
-        # Boosting costs far more than its matrix, so its candidates gain more by running side by side.
-        varying = ALONG_A_PATH if candidate.estimator == "logistic" else None
-        families[candidate.model_dump_json(exclude=varying)].append(candidate)
+        families[candidate.model_dump_json(exclude=candidate.along_a_path)].append(candidate)
 
-    def scored(task: tuple[Fold, list[Candidate]]) -> dict[Candidate, Validation]:
-        return dict(validate(rows, task[0], task[1], preparation))
+    def scored(pair: tuple[Fold, list[Candidate]]) -> dict[Candidate, Validation]:
+        return dict(task.validate(rows, *pair, preparation))
 
     results: dict[Candidate, list[Validation]] = {candidate: [] for candidate in candidates}
     # Later folds are larger. They go first, so that no worker is left alone with one at the end.
@@ -66,42 +50,20 @@ def cross_validate(
     return results
 
 
-def validate(
-    rows: pd.DataFrame, fold: Fold, family: list[Candidate], preparation: Preparation
-) -> Iterator[tuple[Candidate, Validation]]:
-    """The family shares one matrix. Penalties loosen in a fixed order, each from the last fit."""
-    started = time.perf_counter()
-    features, labels = inputs(rows, preparation), rows["label"].to_numpy()
-    pipeline, y, truth = build_pipeline(family[0], preparation), labels[fold.fit], labels[fold.validation]
-    X = pipeline[:-1].fit_transform(features.iloc[fold.fit], y)
-    later, classifier = pipeline[:-1].transform(features.iloc[fold.validation]), pipeline[-1]
-    resampled = classifier.resampled(X, y)
-    warm = {"path": Path(*resampled)} if family[0].estimator == "logistic" else {}
-    shared_seconds = (time.perf_counter() - started) / len(family)
-    for candidate in sorted(family, key=lambda candidate: candidate.C):
-        started = time.perf_counter()
-        classifier.shift(build_estimator(candidate, preparation.seed).fit(*resampled, **warm), X, y)
-        seconds = shared_seconds + time.perf_counter() - started
-        probability = probabilities(classifier, later)
-        yield candidate, Validation(probability, *ranking_scores(truth, probability), seconds)
-
-
-def fold_means(validations: list[Validation], *scores: str) -> dict[str, float]:
-    return {
-        score: float(np.mean([getattr(v, score) for v in validations]))
-        for score in scores or ("roc_auc", "pr_auc")
-    }
+def fold_means(validations: list[Validation]) -> dict[str, float]:
+    return {name: float(np.mean([v.metrics[name] for v in validations])) for name in validations[0].metrics}
 
 
 def ranked(results: dict[Candidate, list[Validation]], metric: str) -> list[Candidate]:
     """Best first; a tie goes to the one written first."""
-    return sorted(results, key=lambda candidate: -fold_means(results[candidate], metric)[metric])
+    return sorted(results, key=lambda candidate: -fold_means(results[candidate])[metric])
 
 
 def grid_search(results: dict[Candidate, list[Validation]], searched: list[str], metric: str) -> pd.DataFrame:
     records = [
         {key: None if key in candidate.idle else getattr(candidate, key) for key in searched}
-        | fold_means(results[candidate], "roc_auc", "pr_auc", "fit_seconds")
+        | fold_means(results[candidate])
+        | {"fit_seconds": np.mean([validation.fit_seconds for validation in results[candidate]])}
         for candidate in ranked(results, metric)
     ]
     return pd.DataFrame(records, dtype=object)
@@ -115,6 +77,4 @@ def validation_predictions(
     rows: pd.DataFrame, folds: list[Fold], validations: list[Validation]
 ) -> pd.DataFrame:
     parts = zip(folds, validations, strict=True)
-    return pd.concat(
-        predictions(rows, fold.validation, v.probability).assign(fold=fold.name) for fold, v in parts
-    )
+    return pd.concat(predictions(rows, fold.validation, v.scores).assign(fold=fold.name) for fold, v in parts)

@@ -1,64 +1,13 @@
-"""The model refitted and scored date by date, and what those scores can support."""
-
-from typing import Any
+"""What a classifier's scores on later rows can support."""
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
 from knowable.calendars import MONTH
-from knowable.modelling.encoder import CannotFit
-from knowable.modelling.search import in_parallel, validate
 from knowable.ranking import ranking_scores
-from knowable.settings.model import Candidate
-from knowable.settings.pipeline import Preparation
-from knowable.splits.purge import Positions, purged_fold
 
-MIN_CLASS_ROWS = 50
 MIN_BLOCKS = 3
-COLUMNS = ["date", "fit_rows", "rows", "roc_auc", "pr_auc", "base_rate"]
-
-
-def walk_forward(
-    rows: pd.DataFrame,
-    model: Candidate,
-    preparation: Preparation,
-    window_months: int | None = None,
-    embargo_days: int = 0,
-    workers: int = 1,
-) -> pd.DataFrame:
-    dates, available, labels = (
-        rows[name].to_numpy() for name in ("feature_date", "label_available_date", "label")
-    )
-    has_change = "target_change" in rows
-
-    def scored(month: Positions) -> dict[str, Any] | None:
-        fold = purged_fold(dates, available, month, window_months, embargo_days)
-        if np.bincount(labels[fold.fit], minlength=2).min() < MIN_CLASS_ROWS:
-            return None
-        try:
-            _, result = next(validate(rows, fold, [model], preparation))
-        except CannotFit:
-            return None
-        record = {
-            "date": fold.decision_date,
-            "fit_rows": len(fold.fit),
-            "rows": len(month),
-            "roc_auc": result.roc_auc,
-            "pr_auc": result.pr_auc,
-            "base_rate": labels[month].mean(),
-        }
-        if has_change:
-            record["rank_ic"] = _rank_ic(result.probability, rows["target_change"].iloc[month])
-        return record
-
-    records = in_parallel(scored, MONTH.spans(dates), workers)
-    return pd.DataFrame([record for record in records if record], columns=COLUMNS + ["rank_ic"] * has_change)
-
-
-def _rank_ic(probability: np.ndarray, change: pd.Series) -> float:
-    varies = np.ptp(probability) > 0 and change.nunique() > 1
-    return float(stats.spearmanr(probability, change).statistic) if varies else np.nan
 
 
 def horizon_months(rows: pd.DataFrame) -> int:

@@ -1,13 +1,15 @@
 """Turns Snakemake's rules into stages, and tells it which of them are stale."""
 
+import errno
 import gc
+import logging
+import os
 import signal
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -16,20 +18,25 @@ from pydantic_core import to_jsonable_python
 from snakemake.io import ancient
 
 from knowable.errors import StudyError
-from knowable.orchestration.console import DISK_FULL, NO_SPACE, Console, say, summary
+from knowable.orchestration import internals
+from knowable.orchestration.console import mute, note, say, summary
 from knowable.orchestration.sizing import threads_for
 from knowable.orchestration.slurm import choose_status_command
+from knowable.orchestration.stages import stage_name, stages_of
 from knowable.reading.locate import source_files
 from knowable.report.notes import annotate
 from knowable.runs.job import Crash
-from knowable.runs.runner import SCRATCH, Runner
+from knowable.runs.runner import Runner
 from knowable.runs.session import ORDERS, Session
-from knowable.runs.stage import Files, Stage
-from knowable.runs.storage import Record, read_record, write_record
+from knowable.runs.stage import Stage
+from knowable.runs.storage import SCRATCH, Record, read_record, write_record
 from knowable.settings.data import Source
 from knowable.settings.loading import CONFIG, load_study
 
 INTERRUPTED = 130
+NO_SPACE = os.strerror(errno.ENOSPC)
+DISK_FULL = "The disk is full. Free some space, as `knowable prune --keep 1` does, and run again."
+SMALL_MB = 200  # with more data than this, even the small stages would be impolite on a submitting machine
 
 
 @contextmanager
@@ -46,7 +53,8 @@ def refusing() -> Iterator[None]:
 class Conductor:
     def __init__(self, workflow: Any) -> None:
         gc.freeze()  # the modules loaded so far stay to the end, so collections need not walk them
-        self.workflow = workflow
+        logging.raiseExceptions = False  # or a full disk would print a traceback for each line logged
+        self.workflow, self.folder = workflow, Path()  # Snakemake has moved into the study
         self.scripts = Path(str(workflow.basedir), "workflow", "scripts")
         if workflow.is_main_process:
             signal.signal(signal.SIGINT, lambda *_: sys.exit(INTERRUPTED))
@@ -57,9 +65,9 @@ class Conductor:
             self.study = load_study([*own, *overlays], given.config)
             self.data_mb = sum(
                 Path(file).stat().st_size / 1e6
-                for source in (self.study.panel, *self.study.joins)
+                for source in self.study.sources.values()
                 if not self.is_simulated(source)
-                for file in source_files(source.path, Path())
+                for file in source_files(source.path, self.folder)
             )
             # A dry run that names no cores is taken to mean those of the last run.
             is_asking = workflow.output_settings.dryrun and not any(
@@ -67,24 +75,24 @@ class Conductor:
             )
             self.orders = (read_record(ORDERS) or {}) if is_asking or not workflow.is_main_process else {}
             self.cores = self.orders.get("cores") or threads_for(workflow.resource_settings, self.data_mb)
-            self.runner = Runner(self.study, self.cores)
+            self.runner = Runner(self.study, self.folder, self.cores)
         self.tables: Record = {}
         self.stages: dict[str, Stage] = {}
         self.failures: list[Record] = []
         self.closing_lines: list[str] = []
-        self.console = Console(self._is_brief, self._idle)
+        self.has_begun = False
 
     def is_simulated(self, source: Source) -> bool:
         return bool(self.study.simulate) and source.is_simulated
 
-    def files(self, *sources: Source) -> list[str]:
+    def files(self) -> list[str]:
         """A user's files count by their bytes alone, so Snakemake is told to ignore their times."""
         files: list[str] = []
-        for source in sources:
+        for source in self.study.sources.values():
             found = (
                 [source.path]
                 if self.is_simulated(source)
-                else [file.as_posix() for file in source_files(source.path, Path())]
+                else [file.as_posix() for file in source_files(source.path, self.folder)]
             )
             if braced := [file for file in found if "{" in file]:
                 with refusing():
@@ -103,100 +111,85 @@ class Conductor:
                 files += self.runner.code.user_files(Path(step.file)) if step.function else []
         return [ancient(file.as_posix()) for file in dict.fromkeys(files)]
 
-    def uses(self, *keys: str) -> Callable[..., Record]:
-        """A rule's params: the settings that its script may read, and that its results depend on."""
+    def uses(self, *keys: str, **params: Any) -> Callable[..., Record]:
+        """The settings that a rule's script may read, and its other values. Its results depend on both."""
 
         # Taking `input` makes this a derived param, which Snakemake does not import pandas to record.
-        def settings(wildcards: Any = None, input: Any = None) -> Record:
-            return {
-                key: self.cores if key == "cores" else to_jsonable_python(attrgetter(key)(self.study))
-                for key in sorted(keys)
-            }
+        def used(wildcards: Any = None, input: Any = None) -> Record:
+            settings = {key: to_jsonable_python(attrgetter(key)(self.study)) for key in sorted(keys)}
+            return {"settings": settings, "params": params}
 
-        return settings
+        return used
 
     def outputs(self, *names: str) -> list[str]:
         """Those of the rules so far: all, or the files of the given names."""
-        paths = [str(path) for rule in self.workflow.rules for path in rule.output]
+        paths = [str(path) for rule in self.workflow.rules if not rule.wildcard_names for path in rule.output]
         return [path for path in paths if not names or Path(path).name in names]
 
     def adopt_rules(self) -> None:
-        """Every rule with a script of its name is a stage."""
-        for rule in self.workflow.rules:
-            if (script := self.scripts / f"{rule.name}.py").exists():
-                settings = rule.params.settings() if rule.params else {}
-                self.stages[rule.name] = Stage(
-                    rule.name, script, _files(rule.input), _files(rule.output), settings, _path(rule.log[0])
-                )
-                if self.workflow.is_main_process:
-                    rule.set_input(self._flag_stale)
+        """Jobs of the rule `small`, and those whose results are in the cache, are not submitted."""
+        small, _ = (internals.heirs(self.workflow, template) for template in ("small", "heavy"))
+
+        @cache
+        def stays_local(job: Any) -> bool:
+            if job.rule.name in small and self.data_mb < SMALL_MB:
+                return True
+            name = stage_name(job.rule.name, job.wildcards)
+            return name not in self.orders.get("forced", ()) and self.runner.is_cached(self.stages[name])
+
+        self.stages = {stage.name: stage for stage in stages_of(list(self.workflow.rules), self.scripts)}
+        if self.workflow.is_main_process:
+            internals.force(self.workflow, self._stale_files)
+            internals.keep_local(stays_local)
+            internals.after_execution(self.workflow, self._executed)
 
     @cached_property
     def session(self) -> Session:
         with refusing():
-            session = Session(self.runner, list(self.stages.values()), self.tables)
-        for name in session.stale:
-            self.workflow.dag.forcefiles.update(path.as_posix() for path in self.stages[name].outputs)
-        return session
+            return Session(self.runner, list(self.stages.values()), self.tables)
 
-    def _flag_stale(self, wildcards: Any) -> list[str]:
-        """An input function, as those run after the DAG exists and before it decides what to run."""
-        _ = self.session
-        return []
+    def _stale_files(self) -> list[str]:
+        return [path.as_posix() for name in self.session.stale for path in self.stages[name].outputs]
 
     def begin(self) -> None:
-        dag, asked = self.workflow.dag, self.workflow.dag_settings
-        named = {Path(target) for target in asked.forcerun}
-        forced = [
-            job.rule.name
-            for job in dag.jobs
-            if job.rule in dag.forcerules
-            or named.intersection(map(Path, job.output))
-            or (asked.forcetargets and job in dag.targetjobs)
-        ]
+        forced = [stage_name(job.rule.name, job.wildcards) for job in internals.forced_jobs(self.workflow)]
         with refusing():
             self.session.begin(self.cores, forced)
             choose_status_command(self.workflow.executor_settings)
-        self.console.has_begun = True
+        self.has_begun = True
         self.orders = {"run": self.session.id, "forced": forced}
         signal.signal(signal.SIGINT, self._interrupt)
 
-    def run(self, rule: str, threads: int) -> None:
-        started = time.perf_counter()
-        with self.explaining(rule):
+    def run(self, rule: str, wildcards: Any, threads: int) -> None:
+        started, name = time.perf_counter(), stage_name(rule, wildcards)
+        with self.explaining(name):
             try:
-                forced = rule in self.orders.get("forced", ())
-                receipt = self.runner.run(self.stages[rule], threads, self.orders.get("run", ""), forced)
+                forced = name in self.orders.get("forced", ())
+                receipt = self.runner.run(self.stages[name], threads, self.orders.get("run", ""), forced)
             finally:
                 if not self.workflow.is_main_process:
                     self.runner.workers.stop()
-        self.console.notes[rule] = (
-            f"{time.perf_counter() - started:5.1f} s" if receipt["computed"] else " cached"
-        )
+        note(name, f"{time.perf_counter() - started:5.1f} s" if receipt["computed"] else " cached")
 
     @contextmanager
-    def explaining(self, rule: str) -> Iterator[None]:
+    def explaining(self, stage: str) -> Iterator[None]:
         """Keeps a job's failure for the run's last lines, wherever the job ran."""
         try:
             yield
         except (StudyError, Crash, OSError, MemoryError) as error:
-            self.failures.append(_failure(error) | {"stage": rule})
-            self.console.is_muted = True
+            self.failures.append(_failure(error) | {"stage": stage})
+            mute()
             if not self.workflow.is_main_process:
                 say(f"Error: {self.failures[-1]['message']}")
-                write_record(SCRATCH / f"{rule}.failure", self.failures[-1])
+                write_record(SCRATCH / f"{stage}.failure", self.failures[-1])
             raise
 
     def end(self, succeeded: bool = True) -> None:
-        self.console.is_muted = True
-        _cancel_timers()
+        mute()
         if succeeded:
             with refusing():
-                say(
-                    "\n".join(
-                        [summary(self.session.end(not self.workflow.touch, annotate)), *self.closing_lines]
-                    )
-                )
+                manifest = self.session.end(not self.workflow.touch, annotate)
+            say("\n".join([summary(manifest, self.folder), *self.closing_lines]))
             return
         failures = [*self.failures, *filter(None, map(read_record, SCRATCH.glob("*.failure")))]
         if failures and failures[0]["stage"] is None:
@@ -207,40 +200,25 @@ class Conductor:
             self.session.end(False, annotate)
         sys.exit(max((failure["status"] for failure in failures), default=1))
 
-    def _idle(self) -> None:
-        if self.workflow.is_main_process and not self.workflow.dryrun:
+    def _executed(self, error: Exception | None) -> None:
+        if error and NO_SPACE in str(error):
+            say(f"Error: {DISK_FULL}")
+            sys.exit(2)
+        if self.has_begun or self.workflow.dryrun:
+            return
+        if error:
+            internals.show(self.workflow, error)
+            sys.exit(2)
+        if not len(self.workflow.dag):
             self.begin()
             self.end()
 
     def _interrupt(self, *_: Any) -> None:
         message = "Interrupted. Finished stages are kept; run again to go on."
         self.failures.insert(0, {"stage": None, "message": message, "status": INTERRUPTED})
-        self.console.is_muted = True
+        mute()
         self.runner.workers.kill()
         raise KeyboardInterrupt
-
-    def _is_brief(self) -> bool:
-        is_running = self.workflow.executor_plugin is not None and not self.workflow.dryrun
-        return is_running and self.workflow.is_main_process and not self.workflow.output_settings.verbose
-
-
-def _cancel_timers() -> None:
-    """Snakemake's rate limiter leaves some running, and the process would wait a second for them."""
-    for thread in threading.enumerate():
-        if isinstance(thread, threading.Timer):
-            thread.cancel()
-
-
-def _files(named: Any) -> Files:
-    return {
-        name: _path(files) if isinstance(files, str) else list(map(_path, files))
-        for name, files in named.items()
-    }
-
-
-def _path(file: str) -> Path:
-    # From Python 3.12 a Path keeps the string it was given, and Snakemake's strings hold the whole workflow.
-    return Path(str(file))
 
 
 def _failure(error: BaseException) -> Record:

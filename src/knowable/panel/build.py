@@ -5,13 +5,14 @@ from collections.abc import Callable
 import pandas as pd
 
 from knowable.errors import StudyError
-from knowable.panel.derived import numbers, with_derived
+from knowable.panel.derived import with_derived
 from knowable.panel.joins import joined
-from knowable.panel.keys import IN_UNIVERSE, entity_column
+from knowable.panel.keys import entity_column
 from knowable.panel.sources import Sources
 from knowable.panel.universe import with_universe
+from knowable.panel.values import numbers
 from knowable.reading.limits import MAX_CATEGORIES
-from knowable.settings.data import Panel
+from knowable.settings.data import IN_UNIVERSE, Panel
 from knowable.settings.features import Features
 from knowable.settings.study import Study
 from knowable.text import as_text
@@ -21,8 +22,10 @@ def build_panel(
     sources: Sources, study: Study, conceal: Callable[[pd.DataFrame], pd.DataFrame] | None = None
 ) -> pd.DataFrame:
     """Every row, in the universe or not. `conceal` hides from the derived features what was not yet known."""
-    frame = with_universe(joined(sources, study.panel, study.joins), study.panel, study.universe)
-    return with_derived(conceal(frame) if conceal else frame, study.panel, study.features.derived)
+    frame = with_universe(joined(sources, study.panel), study.panel, study.universe)
+    return with_derived(
+        conceal(frame) if conceal else frame, study.panel, study.features.derived, sources.folder
+    )
 
 
 def feature_rows(frame: pd.DataFrame, panel: Panel, features: Features) -> pd.DataFrame:

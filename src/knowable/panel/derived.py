@@ -1,23 +1,25 @@
 """Derived features. None of the built-in ops reads a row dated after its own."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from knowable.errors import StudyError
-from knowable.panel.keys import IN_UNIVERSE, entity_months
+from knowable.panel.keys import entity_months
 from knowable.panel.user_code import user_feature
-from knowable.settings.data import Panel
+from knowable.panel.values import numbers
+from knowable.settings.data import IN_UNIVERSE, Panel
 from knowable.settings.features import CROSS_SECTION_OPS, PAST_OPS, Derived
 from knowable.text import as_text
 
 DAYS = 32  # room for a month's days inside one step of a month key
 
 
-def with_derived(frame: pd.DataFrame, panel: Panel, steps: list[Derived]) -> pd.DataFrame:
+def with_derived(frame: pd.DataFrame, panel: Panel, steps: list[Derived], folder: Path) -> pd.DataFrame:
     for step in steps:
         if step.op == "python":
-            values = user_feature(frame, panel, step)
+            values = user_feature(frame, panel, step, folder)
         elif step.op in PAST_OPS:
             values = _from_the_past(frame, panel, step)
         elif step.op in CROSS_SECTION_OPS:
@@ -27,15 +29,6 @@ def with_derived(frame: pd.DataFrame, panel: Panel, steps: list[Derived]) -> pd.
         values = values.mask(np.isinf(values)) if values.dtype.kind == "f" else values
         frame = pd.concat([frame.drop(columns=step.name, errors="ignore"), values.rename(step.name)], axis=1)
     return frame
-
-
-def numbers(column: pd.Series, user: str) -> pd.Series:
-    if column.dtype.kind not in "fiub" and column.notna().any():
-        raise StudyError(
-            f"{user} needs numbers, but {column.name!r} holds values such as {column.dropna().iloc[0]!r}. "
-            "List it under features.categorical, or derive a number from it."
-        )
-    return column.astype(float) if column.dtype.kind in "fiub" else pd.Series(np.nan, column.index)
 
 
 def _row_by_row(frame: pd.DataFrame, step: Derived) -> pd.Series:

@@ -3,13 +3,13 @@
 import pandas as pd
 
 from knowable.calendars import MONTH
-from knowable.panel.sources import ENTITY, KNOWN_FROM, PERIOD, Sources
-from knowable.settings.data import Join, Panel
+from knowable.panel.sources import Sources
+from knowable.settings.data import ENTITY, KNOWN_FROM, PERIOD, Join, Panel
 
 
-def joined(sources: Sources, panel: Panel, joins: list[Join]) -> pd.DataFrame:
+def joined(sources: Sources, panel: Panel) -> pd.DataFrame:
     frame = sources.panel
-    for number, (join, table) in enumerate(zip(joins, sources.joins, strict=True), 1):
+    for number, (join, table) in enumerate(sources.joins, 1):
         if join.known_from:
             found = _as_of(frame[panel.entity], frame[panel.date], table, join)
         else:
@@ -26,7 +26,7 @@ def _as_of(entities: pd.Series, dates: pd.Series, table: pd.DataFrame, join: Joi
         # A restatement of an earlier period does not displace a later period that is already out.
         table = table[table[PERIOD] == table.groupby(ENTITY)[PERIOD].cummax()]
     asked = pd.DataFrame({ENTITY: entities, "_date": dates}).sort_values("_date", kind="stable")
-    usable_from = (table[KNOWN_FROM] + pd.Timedelta(days=join.lag_days)).astype(dates.dtype)
+    usable_from = pd.Series(join.usable_from(table), dtype=dates.dtype)
     known = table.assign(_date=usable_from).sort_values("_date", kind="stable")
     found = pd.merge_asof(asked, known, on="_date", by=ENTITY).set_axis(asked.index)
     if join.max_age_months:

@@ -1,4 +1,4 @@
-"""The columns that the panel carries beside the user's own, and its keys as integers."""
+"""The panel's keys as integers."""
 
 import numpy as np
 import pandas as pd
@@ -6,11 +6,8 @@ from numpy.typing import NDArray
 
 from knowable.calendars import MONTH
 from knowable.errors import StudyError
-from knowable.settings.data import Panel
+from knowable.settings.data import ROW_NUMBER, Panel
 
-ROW_NUMBER = "_row"  # the entity, where the file has no ids
-IS_OPEN = "_is_open"  # the data stop well before this row's period ends
-IN_UNIVERSE = "_in_universe"
 STRIDE = 2**32  # more than the days or months between any two dates
 
 

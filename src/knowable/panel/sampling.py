@@ -7,10 +7,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from knowable.errors import StudyError
-from knowable.panel.keys import IS_OPEN, ROW_NUMBER, STRIDE, Entities, day_numbers, refuse_blank_keys
+from knowable.panel.keys import STRIDE, Entities, day_numbers, refuse_blank_keys
 from knowable.panel.matching import warn_of_split_ids
 from knowable.panel.ordering import in_content_order
-from knowable.settings.data import Panel
+from knowable.settings.data import IS_OPEN, ROW_NUMBER, Panel
 
 OPEN_AFTER = pd.Timedelta(days=7)
 THIN_AT_ROWS = 2_000_000

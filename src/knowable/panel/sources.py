@@ -1,7 +1,9 @@
 """Reads the columns that a study needs, each from the one source that has it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self, cast
 
 import numpy as np
 import pandas as pd
@@ -9,27 +11,61 @@ from numpy.typing import NDArray
 
 from knowable.errors import StudyError
 from knowable.notices import suggestion
-from knowable.panel.keys import IS_OPEN, ROW_NUMBER
 from knowable.panel.matching import check_matches, checked_join
 from knowable.panel.sampling import sample
 from knowable.reading.table import Kind, column_names, find_column, read_batches, read_table
 from knowable.settings.columns import ReadPlan
-from knowable.settings.data import Join, Panel, Source
-
-# A join's keys are stored under these names, so that they cannot collide with a column of the panel.
-ENTITY, KNOWN_FROM, PERIOD = "_entity", "_known_from", "_period"
+from knowable.settings.data import (
+    ENTITY,
+    IS_OPEN,
+    KNOWN_FROM,
+    PERIOD,
+    ROW_NUMBER,
+    Join,
+    Panel,
+    Source,
+    StudySource,
+)
 
 
 @dataclass(frozen=True)
 class Sources:
-    panel: pd.DataFrame  # listed rows, at the study's frequency
-    joins: list[pd.DataFrame]
+    """All that features and labels are built from, by the names of `Study.sources`."""
+
+    settings: dict[str, StudySource]
+    tables: dict[str, pd.DataFrame]
+    folder: Path  # the study's, where a python feature has its files
+
+    @classmethod
+    def stored(cls, settings: dict[str, StudySource], files: list[Path], folder: Path) -> Self:
+        return cls(settings, dict(zip(settings, map(pd.read_parquet, files), strict=True)), folder)
+
+    @property
+    def panel(self) -> pd.DataFrame:
+        """Its listed rows, at the study's frequency."""
+        return self.tables["panel"]
+
+    @property
+    def joins(self) -> list[tuple[Join, pd.DataFrame]]:
+        return [
+            (source, self.tables[name]) for name, source in self.settings.items() if isinstance(source, Join)
+        ]
+
+    def as_of(self, date: pd.Timestamp) -> Self:
+        """Every source, cut to the rows that could be used on that date."""
+        tables = {}
+        for name, rows in self.tables.items():
+            usable_from = self.settings[name].usable_from(rows)
+            tables[name] = rows if usable_from is None else rows[usable_from <= date].reset_index(drop=True)
+        return replace(self, tables=tables)
 
 
 class SourceReader:
-    def __init__(self, panel: Panel, joins: list[Join], plan: ReadPlan) -> None:
-        self.panel, self.joins, self.plan = panel, joins, plan
-        self.panel_columns, *self.join_columns = _assigned(panel, joins, plan)
+    def __init__(self, sources: dict[str, StudySource], plan: ReadPlan, folder: Path) -> None:
+        self.sources, self.plan, self.folder = sources, plan, folder
+        self.panel = panel = cast(Panel, sources["panel"])
+        self.joins = joins = [source for source in sources.values() if isinstance(source, Join)]
+        self.panel_columns, *self.join_columns = _assigned(panel, joins, plan, folder)
         self.tables = [
             self._read_join(join, columns) for join, columns in zip(joins, self.join_columns, strict=True)
         ]
@@ -50,10 +86,12 @@ class SourceReader:
             check_matches(frame[panel.entity], table[ENTITY], panel, join)
         if not plan.others:
             frame = frame[[name for name in frame if name in (*self.panel_columns, ROW_NUMBER, IS_OPEN)]]
-        return Sources(frame, self.tables)
+        return Sources(self.sources, dict(zip(self.sources, [frame, *self.tables], strict=True)), self.folder)
 
     def batches(self, others: bool = False, since: tuple | None = None) -> Iterator[pd.DataFrame]:
-        for batch in read_batches(self.panel, self.panel_columns, others=others, since=since):
+        for batch in read_batches(
+            self.panel, self.panel_columns, folder=self.folder, others=others, since=since
+        ):
             yield _finite(batch)
 
     def is_listed(self, batch: pd.DataFrame) -> NDArray[np.bool_]:
@@ -80,7 +118,7 @@ class SourceReader:
         keys = _keys(join, self.panel)
         entity = keys[ENTITY]
         kinds: dict[str, Kind] = {name: "id" if role == ENTITY else "date" for role, name in keys.items()}
-        table = _finite(read_table(join, columns | kinds, others=self.plan.others))
+        table = _finite(read_table(join, columns | kinds, folder=self.folder, others=self.plan.others))
         table[entity] = table[entity].astype("str")
         table = table.assign(**{role: table[name] for role, name in keys.items()})
         unwanted = [
@@ -101,9 +139,9 @@ def _finite(frame: pd.DataFrame) -> pd.DataFrame:
     return frame
 
 
-def _assigned(panel: Panel, joins: list[Join], plan: ReadPlan) -> list[dict[str, Kind]]:
+def _assigned(panel: Panel, joins: list[Join], plan: ReadPlan, folder: Path) -> list[dict[str, Kind]]:
     sources: list[Source] = [panel, *joins]
-    offered = [column_names(source) for source in sources]
+    offered = [column_names(source, folder) for source in sources]
     keys: dict[str | None, Kind] = {panel.entity: "id", panel.date: "date"}
     assigned: list[dict[str, Kind]] = [
         {name: kind for name, kind in keys.items() if name},

@@ -7,9 +7,8 @@ import pandas as pd
 
 from knowable.errors import StudyError, listing
 from knowable.notices import warn, worded_suggestion
-from knowable.panel.keys import IN_UNIVERSE
 from knowable.panel.values import absent_values, commonest, is_among
-from knowable.settings.data import Filter, Panel, Universe
+from knowable.settings.data import IN_UNIVERSE, Filter, Panel, Universe
 from knowable.text import spelling
 
 

@@ -4,7 +4,7 @@ import runpy
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from typing import TypeGuard
 
@@ -13,18 +13,17 @@ import pandas as pd
 
 from knowable.errors import StudyError
 from knowable.notices import suggestion
-from knowable.panel.keys import IN_UNIVERSE, IS_OPEN, ROW_NUMBER
-from knowable.settings.data import Panel
+from knowable.settings.data import IN_UNIVERSE, IS_OPEN, ROW_NUMBER, Panel
 from knowable.settings.features import Derived
 from knowable.text import as_text
 
 NUMBERS = ("boolean", "integer", "floating", "mixed-integer-float", "decimal", "empty")
 
 
-def user_feature(frame: pd.DataFrame, panel: Panel, step: Derived) -> pd.Series:
+def user_feature(frame: pd.DataFrame, panel: Panel, step: Derived, folder: Path) -> pd.Series:
     given = frame.drop(columns=[IN_UNIVERSE, IS_OPEN, ROW_NUMBER], errors="ignore")
     index = given.index
-    with _running(step):
+    with chdir(folder), _running(step):  # the user's code names its files from there
         names = runpy.run_path(step.file)
         function = names.get(step.function_name)
         values = function(given) if callable(function) else None

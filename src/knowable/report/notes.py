@@ -8,7 +8,7 @@ import yaml
 
 from knowable.report.templating import render
 from knowable.runs.history import differences
-from knowable.runs.storage import Record, replacing
+from knowable.runs.storage import REPORT, Record, replacing
 from knowable.wording.words import Wording
 
 SLOT = re.compile(rb"<!--run:(\w+)-->.*?<!--/run-->", re.DOTALL)
@@ -23,7 +23,7 @@ def annotate(page: Path, manifest: Record, last: Record | None) -> None:
         "notes.html",
         words=Wording(language),
         manifest=manifest,
-        is_stale=page.as_posix() in manifest["stale"],
+        is_stale=REPORT.as_posix() in manifest["stale"],
         last=last,
         changes=differences(last, manifest) if last else None,
         warnings=dict.fromkeys(w[language] for w in warnings if w["kind"] not in WORDED_IN_THE_PAGE),

@@ -11,7 +11,8 @@ from knowable.runs.storage import STATE, Record, read_sealed, replacing, write_s
 class Cache:
     """Files are copied in and out, never linked, so that an edited result cannot reach its stored copy."""
 
-    def __init__(self, study: Path = Path()) -> None:
+    def __init__(self, study: Path) -> None:
+        self.study = study
         self.entries = study / STATE / "cache" / "entries"
         self.objects = study / STATE / "cache" / "objects"
 
@@ -34,7 +35,7 @@ class Cache:
 
     def restore(self, entry: Record) -> None:
         for output, digest in entry["outputs"].items():
-            with replacing(Path(output)) as partial:
+            with replacing(self.study / output) as partial:
                 shutil.copyfile(self.objects / digest, partial)
 
     def file(self, digest: str) -> Path | None:

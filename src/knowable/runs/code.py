@@ -17,6 +17,7 @@ PACKAGE = Path(__file__).parents[1]
 ASSETS = {
     "knowable/report/templating.py": "templates/*",
     "knowable/wording/words.py": "*.yaml",
+    "knowable/wording/tables/__init__.py": "*.yaml",
     "knowable/notices/__init__.py": "*.yaml",
 }
 # The distributions behind an import, where they are more or other than its name.
@@ -43,8 +44,9 @@ class Module(NamedTuple):
 class Code:
     """Reads each file once, so one instance serves one run."""
 
-    def __init__(self) -> None:
-        self.outline = FileMemo(STATE / f"code-{platform.python_version()}.json", _outline)
+    def __init__(self, study: Path) -> None:
+        self.study = study
+        self.outline = FileMemo(study / STATE / f"code-{platform.python_version()}.json", _outline)
         self.signatures: dict[Path, list[int]] = {}  # as read, to notice an edit in mid-run
         self._user_modules: dict[Path, Module] = {}
         self.of_script = cache(self._of_script)
@@ -52,7 +54,8 @@ class Code:
 
     def user_files(self, file: Path) -> list[Path]:
         """A user's module, and those beside it that it imports."""
-        reached = self._reach(file, file.parent, "")
+        found = self._reach(self.study / file, self.study / file.parent, "")
+        reached = {f if file.is_absolute() else f.relative_to(self.study): found[f] for f in found}
         self._user_modules |= reached
         return list(reached)
 

@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Collection
+from pathlib import Path
 
 from knowable.runs.ledger import LOOK, looks_so_far
 from knowable.runs.storage import RESULTS, Record
@@ -10,20 +11,20 @@ from knowable.runs.storage import RESULTS, Record
 LEAKS = RESULTS / "data" / "leaks.json"
 
 
-def headline(current: Collection[str]) -> Record:
+def headline(current: Collection[str], study: Path) -> Record:
     """From those of its files that are among the `current` results."""
 
     def rows(table: str) -> list[dict[str, str]]:
         path = RESULTS / "tables" / f"{table}.csv"
-        text = path.read_text(encoding="utf-8") if path.as_posix() in current else ""
+        text = (study / path).read_text(encoding="utf-8") if path.as_posix() in current else ""
         return list(csv.DictReader(text.splitlines()))
 
-    scores = ("roc_auc", "pr_auc", "base_rate")
-    found: Record = {row["metric"]: float(row["value"]) for row in rows("holdout") if row["metric"] in scores}
+    found: Record = {row["metric"]: float(row["value"]) for row in rows("holdout")[:3]}
     if LOOK.as_posix() in current:
-        found["looks"] = looks_so_far()
+        found["looks"] = looks_so_far(study)
     if LEAKS.as_posix() in current:
-        found["leaks"] = [one["subject"] for one in json.loads(LEAKS.read_bytes()) if one["status"] == "leak"]
+        findings = json.loads((study / LEAKS).read_bytes())
+        found["leaks"] = [one["subject"] for one in findings if one["status"] == "leak"]
     for row in rows("verdict"):
         word = row.pop("verdict")
         found["verdict"] = {"verdict": word} | {

@@ -1,5 +1,6 @@
 """The manifests of finished runs."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -7,12 +8,13 @@ from knowable.errors import StudyError
 from knowable.runs.cache import Cache
 from knowable.runs.stage import changes, in_brief
 from knowable.runs.storage import RECEIPTS, STATE, Record, lock_study, read_record, read_sealed, write_record
+from knowable.settings.loading import checked
 
 HISTORY = STATE / "runs"
 CAUSES = {"config": "settings", "inputs": "inputs", "code": "code", "libraries": "libraries"}
 
 
-def run_ids(study: Path = Path()) -> list[int]:
+def run_ids(study: Path) -> list[int]:
     return sorted(int(path.stem) for path in (study / HISTORY).glob("*.json") if path.stem.isdigit())
 
 
@@ -25,25 +27,29 @@ def read_manifest(path: Path) -> Record | None:
     )
 
 
-def read_run(run: int, study: Path = Path()) -> Record | None:
+def read_run(run: int, study: Path) -> Record | None:
     return read_manifest(study / HISTORY / f"{run}.json")
 
 
-def finished_runs(study: Path = Path()) -> list[Record]:
+def finished_runs(study: Path) -> list[Record]:
     return [manifest for run in run_ids(study) if (manifest := read_run(run, study))]
 
 
-def last_run() -> Record | None:
-    return next(filter(None, map(read_run, reversed(run_ids()))), None)
+def last_run(study: Path) -> Record | None:
+    return next(filter(None, (read_run(run, study) for run in reversed(run_ids(study)))), None)
 
 
-def record_run(manifest: Record) -> None:
-    write_record(HISTORY / f"{manifest['run']}.json", manifest)
+def record_run(manifest: Record, study: Path) -> None:
+    write_record(study / HISTORY / f"{manifest['run']}.json", manifest)
 
 
 def differences(old: Record, new: Record) -> dict[str, list[tuple[str, Any, Any]]]:
     """The config keys, input files, code and libraries in which two runs differ, with old and new."""
     found = {part: list(changes(old[part], new[part])) for part in CAUSES}
+    if found["config"]:  # an earlier release wrote other keys at their defaults
+        with suppress(StudyError):
+            configs = (checked(run["config"], "").model_dump(mode="json") for run in (old, new))
+            found["config"] = list(changes(*configs))
     # A run of other targets uses other modules and libraries, which is no change in them.
     for part in ("code", "libraries"):
         found[part] = [change for change in found[part] if None not in change]

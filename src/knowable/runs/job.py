@@ -17,8 +17,9 @@ class Job:
     input: SimpleNamespace
     output: SimpleNamespace  # scratch paths; the files reach results/ once the script has succeeded
     settings: Study  # holds only the keys that the rule declares, so that no other can shape a result
+    params: SimpleNamespace
     threads: int
-    cores: int  # granted to the whole run; 0 unless the rule declares that it depends on them
+    folder: Path  # the study's
 
 
 class Crash(Exception):

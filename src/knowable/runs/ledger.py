@@ -11,24 +11,24 @@ LOOK = RESULTS / "data" / "look.json"  # names the holdout and the model that th
 LEDGER = STATE / "looks.jsonl"
 
 
-def record_look(look_file: Path) -> None:
+def record_look(look_file: Path, study: Path) -> None:
     look = json.loads(look_file.read_bytes())
-    if look["model"] not in _models(look["holdout"]):
+    if look["model"] not in _models(look["holdout"], study):
         line = json.dumps({"format": FORMAT, "time": datetime.now().astimezone().isoformat()} | look)
-        with LEDGER.open("a", encoding="utf-8") as ledger:
+        with (study / LEDGER).open("a", encoding="utf-8") as ledger:
             # The newline comes first, so that a line cut short by a crash cannot swallow this one.
             ledger.write(f"\n{line}")
 
 
-def looks_so_far() -> int:
+def looks_so_far(study: Path) -> int:
     """On the holdout of the current results."""
-    record_look(LOOK)
-    return len(_models(json.loads(LOOK.read_bytes())["holdout"]))
+    record_look(study / LOOK, study)
+    return len(_models(json.loads((study / LOOK).read_bytes())["holdout"], study))
 
 
-def _models(holdout: str) -> set[str]:
+def _models(holdout: str, study: Path) -> set[str]:
     models = set()
-    for line in LEDGER.read_bytes().splitlines() if LEDGER.exists() else []:
+    for line in (study / LEDGER).read_bytes().splitlines() if (study / LEDGER).exists() else []:
         with suppress(ValueError, KeyError, TypeError):
             if (look := json.loads(line))["holdout"] == holdout:
                 models.add(look["model"])

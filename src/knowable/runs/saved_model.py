@@ -19,38 +19,41 @@ FOLDS = RESULTS / "data" / "folds.parquet"
 
 @dataclass(frozen=True)
 class SavedModel:
+    folder: Path
     study: Study
     description: str
     leaking: list[str]
     own_files: list[Path]
 
 
-def saved_model() -> SavedModel:
-    manifest = read_manifest(MANIFEST)
+def saved_model(folder: Path) -> SavedModel:
+    manifest = read_manifest(folder / MANIFEST)
     if not manifest or "fit" not in manifest["stages"]:
-        raise StudyError(f"{Path.cwd()} has no current model. Run the study first.")
+        raise StudyError(f"{folder.absolute()} has no current model. Run the study first.")
     outputs = {
         path: digest for stage in manifest["stages"].values() for path, digest in stage["outputs"].items()
     }
     for path in (PIPELINE, CHOICE, FOLDS):
-        if not path.exists() or sha256(path) != outputs.get(path.as_posix()):
+        if not (folder / path).exists() or sha256(folder / path) != outputs.get(path.as_posix()):
             raise StudyError(
                 f"{path} is missing, or is not the file that the last run wrote. Run the study again."
             )
-    study, code = checked(manifest["config"], str(MANIFEST)), Code()
+    study, code = checked(manifest["config"], str(MANIFEST)), Code(folder)
     for file in (Path(step.file) for step in study.features.derived if step.function):
-        if not file.is_file() or any(
+        if not (folder / file).is_file() or any(
             not code.of_user_file(f).code.items() <= manifest["code"].items() for f in code.user_files(file)
         ):
             raise StudyError(
                 f"{file}, or a module it imports, has changed since the model was fitted. Run again."
             )
-    settings = ", ".join(f"{key} {value}" for key, value in json.loads(CHOICE.read_bytes())["model"].items())
+    chosen = json.loads((folder / CHOICE).read_bytes())["model"]
+    settings = ", ".join(f"{key} {value}" for key, value in chosen.items())
     run = f"run {manifest['run']}" if manifest["run"] else "an unfinished run"
     leaking = manifest["headline"].get("leaks", [])
     return SavedModel(
+        folder,
         study,
         f"Model: {PIPELINE.as_posix()} of {run} ({settings})",
         leaking,
-        [Path(path).resolve() for path in (*manifest["inputs"], *outputs)],
+        [(folder / path).resolve() for path in (*manifest["inputs"], *outputs)],
     )

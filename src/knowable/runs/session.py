@@ -9,7 +9,7 @@ from pathlib import Path
 
 from knowable.runs import history
 from knowable.runs.headline import headline
-from knowable.runs.runner import SCRATCH, Runner, changed, read_receipt, write_receipt
+from knowable.runs.runner import Runner, changed
 from knowable.runs.stage import Stage
 from knowable.runs.storage import (
     MANIFEST,
@@ -17,6 +17,7 @@ from knowable.runs.storage import (
     RECEIPTS,
     REPORT,
     RESULTS,
+    SCRATCH,
     STATE,
     Record,
     lock_study,
@@ -32,9 +33,10 @@ class Session:
     def __init__(self, runner: Runner, stages: list[Stage], tables: Record) -> None:
         """`stages` stand in an order that puts each after those it reads from."""
         self.runner, self.stages, self.tables = runner, stages, tables
+        self.folder = runner.folder
         self.id = uuid.uuid4().hex
         self.forced: Collection[str] = ()
-        self.receipts = {stage.name: read_receipt(stage.name) for stage in stages}
+        self.receipts = {stage.name: runner.receipt(stage.name) for stage in stages}
         self.stale = {
             stage.name: reason
             for stage in stages
@@ -42,11 +44,11 @@ class Session:
         }
 
     def begin(self, cores: int, forced: Collection[str]) -> None:
-        self.lock, self.forced = lock_study(), forced
-        self.last = history.last_run()
+        self.lock, self.forced = lock_study(self.folder), forced
+        self.last = history.last_run(self.folder)
         self._remove_leftovers()
-        write_record(ORDERS, {"run": self.id, "cores": cores, "forced": sorted(forced)})
-        self.runner.digest.save()
+        write_record(self.folder / ORDERS, {"run": self.id, "cores": cores, "forced": sorted(forced)})
+        self.runner.digests.save()
 
     def end(self, succeeded: bool, annotate: Annotate) -> Record:
         """Writes the manifest, and adds a finished run to the history unless it only repeats the last."""
@@ -57,9 +59,9 @@ class Session:
             if succeeded:
                 self._conclude(manifest, receipts, annotate)
             if REPORT.as_posix() in manifest["stale"]:
-                annotate(REPORT, manifest, self.last)
-            write_record(MANIFEST, manifest)
-            self.runner.digest.save()
+                annotate(self.folder / REPORT, manifest, self.last)
+            write_record(self.folder / MANIFEST, manifest)
+            self.runner.digests.save()
             self.runner.code.outline.save()
             return manifest
         finally:
@@ -76,23 +78,23 @@ class Session:
         if last and is_repeat:
             manifest |= {"run": last["run"], "time": last["time"]}
         else:
-            manifest["run"] = max(history.run_ids(), default=0) + 1
+            manifest["run"] = max(history.run_ids(self.folder), default=0) + 1
         for name, receipt in receipts.items():
             # The report also tells of this run, which no cached file can.
             if REPORT.as_posix() in receipt["outputs"] and (not is_repeat or receipt["run"] == self.id):
-                annotate(REPORT, manifest, last)
+                annotate(self.folder / REPORT, manifest, last)
                 receipt["outputs"][REPORT.as_posix()] = self.runner.digest(REPORT)
-                write_receipt(name, receipt)
+                self.runner.write_receipt(name, receipt)
         for output, digest in _results(manifest).items():
-            self.runner.cache.keep(Path(output), digest)
+            self.runner.cache.keep(self.folder / output, digest)
         if not is_repeat:
-            history.record_run(manifest)
+            history.record_run(manifest, self.folder)
 
     def _valid_receipts(self) -> dict[str, Record]:
         valid: dict[str, Record] = {}
         outdated: set[Path] = set()
         for stage in self.stages:
-            receipt = read_receipt(stage.name)
+            receipt = self.runner.receipt(stage.name)
             if receipt and outdated.isdisjoint(stage.inputs) and not self.runner.staleness(stage, receipt):
                 valid[stage.name] = receipt
             else:
@@ -110,7 +112,7 @@ class Session:
             "run": None,  # stays so if the run failed
             "time": datetime.now().astimezone().isoformat(timespec="seconds"),
             "version": version("knowable"),
-            "headline": headline({path for path, stage in made.items() if stage in receipts}),
+            "headline": headline({path for path, stage in made.items() if stage in receipts}, self.folder),
             "config": self.runner.study.model_dump(mode="json"),
             "inputs": {path: digest for path, digest in gathered("inputs").items() if path not in made},
             "libraries": gathered("libraries"),
@@ -121,7 +123,11 @@ class Session:
                 | {part: receipt[part] for part in ("key", "outputs", "warnings")}
                 for name, receipt in receipts.items()
             },
-            "stale": [path for path, stage in made.items() if stage not in receipts and Path(path).exists()],
+            "stale": [
+                path
+                for path, stage in made.items()
+                if stage not in receipts and (self.folder / path).exists()
+            ],
         }
 
     def _status(self, name: str, receipt: Record) -> Record:
@@ -141,17 +147,17 @@ class Session:
 
     def _remove_leftovers(self) -> None:
         """Files of a killed run, and results that the config no longer calls for."""
-        shutil.rmtree(SCRATCH, ignore_errors=True)
-        for partial in RESULTS.rglob(f".*{PARTIAL}"):
+        shutil.rmtree(self.folder / SCRATCH, ignore_errors=True)
+        for partial in (self.folder / RESULTS).rglob(f".*{PARTIAL}"):
             partial.unlink()
-        receipts = {path: read_sealed(path) or {} for path in RECEIPTS.glob("*.json")}
-        manifest = history.read_manifest(MANIFEST) or {"stages": {}}
+        receipts = {path: read_sealed(path) or {} for path in (self.folder / RECEIPTS).glob("*.json")}
+        manifest = history.read_manifest(self.folder / MANIFEST) or {"stages": {}}
         records = [*receipts.values(), *manifest["stages"].values()]
         written = {Path(path) for record in records for path in record.get("outputs", ())}
         wanted = {path for stage in self.stages for path in (*stage.inputs, *stage.outputs)}
         for path in written - wanted:
             if path.is_relative_to(RESULTS) and ".." not in path.parts:
-                path.unlink(missing_ok=True)
+                (self.folder / path).unlink(missing_ok=True)
         for path, receipt in receipts.items():
             if path.stem not in self.receipts and wanted.isdisjoint(map(Path, receipt.get("outputs", ()))):
                 path.unlink()

@@ -14,21 +14,20 @@ FIT_PEAK = "fit_peak"
 
 @dataclass(frozen=True)
 class Stage:
-    name: str
+    """A rule and its wildcards. Its files are named from the study's folder."""
+
+    name: str  # such as `search`, or `replay_at.fold_1`
     script: Path
     input: Files
     output: Files
-    settings: Record  # by dotted key
-    log: Path
+    settings: Record  # of the study, by dotted key
+    params: Record  # its wildcards, and any other value that the rule gives
 
     @property
     def deciding_settings(self) -> Record:
         """Memory only limits the workers, unless the stage describes the machine, and so uses cores."""
-        return {
-            key: value
-            for key, value in self.settings.items()
-            if key != "resources" or "cores" in self.settings
-        }
+        deciding = self.settings | self.params
+        return {key: value for key, value in deciding.items() if key != "resources" or "cores" in deciding}
 
     @property
     def inputs(self) -> list[Path]:
@@ -37,6 +36,10 @@ class Stage:
     @property
     def outputs(self) -> list[Path]:
         return _flat(self.output)
+
+
+def log_of(stage: str) -> Path:
+    return Path("logs", f"{stage}.log")
 
 
 def _flat(files: Files) -> list[Path]:

@@ -16,6 +16,7 @@ from knowable.errors import StudyError
 FORMAT = 1  # of manifests, the history, the ledger and the cache
 STATE = Path(".knowable")
 RECEIPTS = STATE / "stages"
+SCRATCH = STATE / "scratch"
 RESULTS = Path("results")
 MANIFEST = RESULTS / "manifest.json"
 REPORT = RESULTS / "report.html"
@@ -72,7 +73,7 @@ def read_sealed(path: Path) -> Record | None:
     return content if record.get("seal") == digest_of([path.name, content]) else None
 
 
-def lock_study(folder: Path = Path()) -> FileLock:
+def lock_study(folder: Path) -> FileLock:
     """The kernel releases this lock when its process ends, so a killed run needs no unlocking."""
     (folder / STATE).mkdir(exist_ok=True)
     lock = FileLock(folder / STATE / "lock", thread_local=False)

@@ -3,6 +3,7 @@
 import os
 import signal
 import threading
+import warnings
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -26,17 +27,14 @@ class Workers:
         self._starting = threading.Lock()
 
     def perform(self, script: Path, job: Job, log: Path) -> list[dict[str, str]]:
-        # Imported here, as a run that computes nothing has no use for it.
-        from loky import BrokenProcessPool, ProcessPoolExecutor
+        from loky import BrokenProcessPool
         from loky.process_executor import ShutdownExecutorError
 
         try:
             with self._starting:
                 is_first = self._pool is None
                 if is_first:
-                    self._pool = ProcessPoolExecutor(
-                        self.count, initializer=end_with, initargs=[os.getpid()], env=ONE_INNER_THREAD
-                    )
+                    self._pool = process_pool(self.count)
                 future = self._pool.submit(perform, script, job, log)
                 if is_first and self.count > 1:
                     self._pool.submit(_warm_up)
@@ -56,7 +54,16 @@ class Workers:
             pool.shutdown(kill_workers=True)
 
 
-def end_with(parent: int) -> None:
+def process_pool(count: int) -> Any:
+    # Imported here, as a run that computes nothing has no use for it.
+    from loky import ProcessPoolExecutor
+
+    # loky renews a worker whose memory has grown, which loses nothing.
+    warnings.filterwarnings("ignore", "A worker was restarted")
+    return ProcessPoolExecutor(count, initializer=_end_with, initargs=[os.getpid()], env=ONE_INNER_THREAD)
+
+
+def _end_with(parent: int) -> None:
     """A worker's initializer: it ends quietly on Ctrl-C, and never outlives a parent that was killed."""
 
     def watch() -> None:

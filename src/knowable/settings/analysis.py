@@ -31,6 +31,11 @@ class Split(Section):
     embargo_days: int = Field(0, ge=0, le=36_500, description="A label must be known this much earlier.")
     group_folds: int = Field(5, ge=2, le=100, description="Folds of the GroupKFold audit.")
 
+    @property
+    def decisions(self) -> list[str]:
+        """The folds, and then the holdout, which has the `final` fit."""
+        return [*(f"fold_{number}" for number in range(1, self.folds + 1)), "final"]
+
 
 class Transforms(Section):
     audit_rows: Literal["all", "complete"] = Field(

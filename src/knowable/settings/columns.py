@@ -2,11 +2,14 @@
 
 import datetime as dt
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from knowable.calendars import MONTH, YEAR
 from knowable.settings.data import Universe
-from knowable.settings.features import Features, Label
+from knowable.settings.features import Features
+
+if TYPE_CHECKING:
+    from knowable.labels.base import Label
 
 Kind = Literal["text", "number", "date", "auto"]
 TEXT_OPS = ("cross",)
@@ -23,7 +26,7 @@ class ReadPlan:
     listed_from: str | None
 
 
-def source_columns(features: Features, universe: Universe, label: Label | None) -> dict[str, Kind]:
+def source_columns(features: Features, universe: Universe, label: "Label | None") -> dict[str, Kind]:
     """A column that is used both as a number and as text is read as a number, and spelled out later."""
     kinds: dict[str, Kind] = {}
 
@@ -34,9 +37,8 @@ def source_columns(features: Features, universe: Universe, label: Label | None) 
 
     want("number", *features.numeric)
     want("text", *features.categorical)
-    if label:
-        want("text" if label.kind == "outcome" else "number", label.column)
-        want("date", label.known_from, label.event_date)
+    for kind, name in label.columns if label else []:
+        want(kind, name)
     for step in reversed(features.derived):
         result = kinds.pop(step.name, "auto")
         want(result if step.op in SAME_KIND_OPS else "text" if step.op in TEXT_OPS else "number", *step.of)

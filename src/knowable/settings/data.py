@@ -2,12 +2,15 @@
 
 import datetime as dt
 from pathlib import PurePath
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from knowable.calendars import CALENDARS, Calendar
 from knowable.settings.base import Date, PortablePath, Section, number_if_plain, year_first_date
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SIMULATED = "results/simulated"
 
@@ -32,6 +35,14 @@ class Source(Section):
         return PurePath(self.path).is_relative_to(SIMULATED)
 
 
+# The columns that the panel carries beside the user's own.
+ROW_NUMBER = "_row"  # the entity, where the file has no ids
+IS_OPEN = "_is_open"  # the data stop well before this row's period ends
+IN_UNIVERSE = "_in_universe"
+# A join's keys are stored under these names, so that they cannot collide with a column of the panel.
+ENTITY, KNOWN_FROM, PERIOD = "_entity", "_known_from", "_period"
+
+
 class Panel(Source):
     entity: str | None = Field(None, description="The id column. Null: each row is its own entity.")
     date: str | None = Field(None, description="The date column. Null: undated rows, split at random.")
@@ -51,6 +62,9 @@ class Panel(Source):
     def calendar(self) -> Calendar | None:
         return CALENDARS[self.frequency] if self.frequency else None
 
+    def usable_from(self, rows: "pd.DataFrame") -> "pd.Series | None":
+        return rows[self.date] if self.date else None
+
 
 class Join(Source):
     entity: str | None = Field(None, description="The id column. Null: named as in the panel.")
@@ -68,6 +82,13 @@ class Join(Source):
         if not self.known_from and (self.period or self.lag_days or self.max_age_months):
             raise ValueError("period, lag_days and max_age_months need known_from, the date of publication.")
         return self
+
+    def usable_from(self, rows: "pd.DataFrame") -> "pd.Series | None":
+        return rows[KNOWN_FROM] + dt.timedelta(days=self.lag_days) if self.known_from else None
+
+
+# Each says from which date a row of it may be used, or None if it has no dates. The leak replay cuts by that.
+StudySource = Panel | Join
 
 
 def _bound(value: Any) -> Any:

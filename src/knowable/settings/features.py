@@ -1,4 +1,4 @@
-"""Settings that define the features and the label."""
+"""Settings that define the features."""
 
 from collections import Counter
 from typing import Literal, Self
@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from knowable.errors import listing
-from knowable.settings.base import Date, PortablePath, Section
+from knowable.settings.base import PortablePath, Section
 
 MAX_FEATURES = 2000
 # The columns that every labelled row carries beside its features.
@@ -90,39 +90,3 @@ class Features(Section):
     @property
     def has_python(self) -> bool:
         return any(step.op == "python" for step in self.derived)
-
-
-class Label(Section):
-    kind: Literal["top_quantile", "outcome"] = Field(
-        "top_quantile", description="Is the change of `column` among its date's largest, or does it hold y?"
-    )
-    column: str = Field(description="The column that the label is made from.")
-    horizon_months: int | None = Field(
-        None, ge=1, le=1200, description="How far ahead the label looks. For `top_quantile`, 3 if null."
-    )
-    quantile: float = Field(0.8, gt=0, lt=1, description="`top_quantile`: where the top begins.")
-    known_from: str | None = Field(None, description="The date column that says when a value was published.")
-    lag_days: int = Field(0, ge=0, le=36_500, description="Further days until a value is known.")
-    positive: list[str] = Field(["1"], min_length=1, description="`outcome`: the values that count as 1.")
-    negative: list[str] | None = Field(
-        None, description="`outcome`: the values that count as 0. Null: every other value."
-    )
-    event_date: str | None = Field(
-        None, description="`outcome`: a date column; positive only if the event fell within the horizon."
-    )
-    observed_until: Date | None = Field(None, description="`outcome`: leave out labels not known by then.")
-
-    @model_validator(mode="after")
-    def _fits_its_kind(self) -> Self:
-        outcome_only = {"positive", "negative", "event_date", "observed_until"}
-        foreign = {"quantile"} if self.kind == "outcome" else outcome_only
-        if idle := foreign & set(self.model_dump(exclude_defaults=True)):
-            raise ValueError(f"kind {self.kind} takes no {listing(sorted(idle))}. Remove it or change kind.")
-        negative = {value.casefold() for value in self.negative or []}
-        if both := {value for value in self.positive if value.casefold() in negative}:
-            raise ValueError(f"{listing(sorted(both))} is both positive and negative.")
-        if self.kind == "top_quantile" and self.horizon_months is None:
-            self.__dict__["horizon_months"] = 3
-        if self.event_date and not self.horizon_months:
-            raise ValueError("event_date needs horizon_months, the window that the event must fall in.")
-        return self

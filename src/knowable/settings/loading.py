@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from knowable.errors import StudyError
+from knowable.labels import KINDS
 from knowable.notices import suggestion
 from knowable.settings.study import Study
 
@@ -91,6 +92,8 @@ def _explained(fault: ErrorDetails) -> str:
     steps = [
         s for s in fault["loc"] if isinstance(s, int) or (s.isidentifier() and s not in ("float", "str"))
     ]
+    if steps[:1] == ["label"] and steps[1:] and steps[1] in KINDS:
+        del steps[1]
     match fault["type"]:
         case "unknown_key":
             steps.append(str(context["key"]))
@@ -105,7 +108,7 @@ def _explained(fault: ErrorDetails) -> str:
             )
         case "string_type" if given is None:
             problem = "is empty. Give it a value; if that is the word NULL, put it in quotes."
-        case "model_type" | "dict_type":
+        case "model_type" | "dict_type" | "model_attributes_type":
             problem = f"is {given!r}, and must hold settings, each written as 'key: value'."
         case _:
             problem = f"is {'empty' if given is None else repr(given)}. {fault['msg']}."

@@ -45,6 +45,11 @@ class Candidate(Section):
         return idle
 
     @property
+    def along_a_path(self) -> set[str]:
+        """Models that differ only in these share a matrix. Boosting gains more by running side by side."""
+        return {"C", "class_weight"} if self.estimator == "logistic" else set()
+
+    @property
     def has_scorecard(self) -> bool:
         return (self.estimator, self.encoding, self.reduce) == ("logistic", "woe", "none")
 

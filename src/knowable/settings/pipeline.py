@@ -17,3 +17,4 @@ class Preparation:
     smoothing: float | None = None
     binning: Binning | None = None
     screening: Screening | None = None
+    task: str = "classification"

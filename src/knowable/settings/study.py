@@ -5,12 +5,13 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from knowable.labels import AnyLabel
 from knowable.notices import suggestion
 from knowable.settings.analysis import Binning, Scorecard, Screening, Split, Transforms
 from knowable.settings.base import Section
 from knowable.settings.columns import ReadPlan, first_date_needed, source_columns
-from knowable.settings.data import SIMULATED, Join, Panel, Simulate, Universe
-from knowable.settings.features import PAST_OPS, Features, Label
+from knowable.settings.data import SIMULATED, Join, Panel, Simulate, StudySource, Universe
+from knowable.settings.features import PAST_OPS, Features
 from knowable.settings.federated import Federated
 from knowable.settings.model import Candidate, Model, Resources
 from knowable.settings.pipeline import Preparation
@@ -26,7 +27,9 @@ class Study(Section):
     joins: list[Join] = Field(default_factory=list, description="Further tables, matched by entity.")
     universe: Universe = Field(default_factory=Universe, description="Which rows the study is about.")
     features: Features = Field(default_factory=Features, description="What the model may use.")
-    label: Label | None = Field(None, description="What the model predicts.")
+    label: AnyLabel | None = Field(
+        None, description="What the model predicts; `kind` is `top_quantile` by default."
+    )
     split: Split = Field(default_factory=Split, description="The holdout and the folds.")
     transforms: Transforms = Field(default_factory=Transforms, description="Clipping, encoding and PCA.")
     binning: Binning = Field(default_factory=Binning, description="Bins for WOE and IV.")
@@ -47,6 +50,10 @@ class Study(Section):
     def is_modelled(self) -> bool:
         """False for a party to an exchange that lacks what a study of its own needs."""
         return bool(self.label and self.features.names and (self.split.holdout_start or not self.panel.date))
+
+    @property
+    def sources(self) -> dict[str, StudySource]:
+        return {"panel": self.panel} | {f"join_{number}": join for number, join in enumerate(self.joins, 1)}
 
     @property
     def read_plan(self) -> ReadPlan:
@@ -81,18 +88,19 @@ class Study(Section):
             smoothing=self.transforms.smoothing if "target" in encodings else None,
             binning=self.binning if screens or "woe" in encodings else None,
             screening=self.screening if screens else None,
+            task=self.label.task if self.label else Preparation.task,
         )
 
     def _naming_faults(self) -> Iterator[str]:
-        if self.simulate and not any(source.is_simulated for source in (self.panel, *self.joins)):
+        if self.simulate and not any(source.is_simulated for source in self.sources.values()):
             yield f"simulate: is set, but no path points into {SIMULATED}. For your own files, remove it."
         names, role = self.features.names, self.federated.role if self.federated else None
         if not names and role != "labels":
             yield "features: list at least one column under numeric or categorical."
         if not self.label and role != "features":
             yield "label: is missing. Name the column to predict, as in label: {kind: outcome, column: bad}."
-        if self.label and self.label.kind == "outcome" and self.label.column in names:
-            yield f"features: {self.label.column!r} is the outcome itself. Remove it from the features."
+        if self.label:
+            yield from self.label.faults(self.panel, self.features)
         mentions = {
             "screening.keep": self.screening.keep,
             "screening.drop": self.screening.drop,
@@ -102,8 +110,6 @@ class Study(Section):
             for name in mentioned:
                 if name not in names:
                     yield f"{key}: {name!r} is not a feature. {suggestion(name, names)}"
-        for name in sorted(set(self.screening.keep) & set(self.screening.drop)):
-            yield f"screening: {name!r} is in both keep and drop."
         if not self.panel.entity:
             for key in self._needing_entities():
                 yield f"{key}: needs panel.entity, the column of ids."
@@ -130,8 +136,6 @@ class Study(Section):
             yield "joins"
         if self.federated:
             yield "federated"
-        if self.label and self.label.kind == "top_quantile":
-            yield "label.kind top_quantile"
         yield from (f"op {step.op}" for step in self.features.derived if step.op in PAST_OPS)
 
     def _dated_faults(self) -> Iterator[str]:
@@ -139,18 +143,12 @@ class Study(Section):
             yield "split.holdout_start: is missing. Dated rows need the date on which the holdout begins."
         if self.split.holdout_share != Split().holdout_share:
             yield "split.holdout_share: is for undated rows. Dated rows use holdout_start."
-        if self.label and not (self.label.horizon_months or self.label.known_from):
-            yield "label: dated rows need horizon_months or known_from, to say when an outcome was known."
 
     def _undated_faults(self) -> Iterator[str]:
         timed = {
             "universe": ["start", "end", "listed_from"],
             "split": ["holdout_start", "validation_months", "window_months", "embargo_days"],
-            "label": ["horizon_months", "known_from", "lag_days", "event_date", "observed_until"],
         }
-        if self.label and self.label.kind == "top_quantile":
-            del timed["label"]
-            yield "label.kind: top_quantile needs panel.date. For a column that holds y, use kind: outcome."
         keys = [f"{s}.{key}" for s in timed for key in timed[s] if getattr(getattr(self, s), key, None)]
         keys += [f"joins[{index}].known_from" for index, join in enumerate(self.joins) if join.known_from]
         # Without dates a cross-section would span the holdout, too.

@@ -31,6 +31,11 @@ class Partition:
         return self.final.validation
 
     @property
+    def decisions(self) -> dict[str, Fold]:
+        """By the names of `Split.decisions`."""
+        return {"final": self.final} | {f"fold_{number}": fold for number, fold in enumerate(self.folds, 1)}
+
+    @property
     def is_dated(self) -> bool:
         return pd.notna(self.final.decision_date)
 
@@ -45,7 +50,7 @@ class Partition:
     def to_frame(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Each row's role in the final fit and in each fold."""
         columns = {}
-        for name, fold in [("final", self.final), *((f"fold_{n}", f) for n, f in enumerate(self.folds, 1))]:
+        for name, fold in self.decisions.items():
             codes = np.full(len(rows), -1)
             for code, role in enumerate(ROLES):
                 codes[getattr(fold, role)] = code

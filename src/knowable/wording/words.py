@@ -11,6 +11,11 @@ LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 COUNTED = re.compile(r"(\{(\w+)[^}]*\} \w+)\(s\)")  # as in "{count} row(s)"
 
 
+def filled(phrase: str, values: dict[str, Any]) -> str:
+    counted = COUNTED.sub(lambda found: found[1] + "s" * (values[found[2]] != 1), phrase)
+    return counted.format(**values)
+
+
 class Wording:
     def __init__(self, language: str) -> None:
         self.language = language
@@ -22,9 +27,7 @@ class Wording:
     def __call__(self, key: str, /, **values: Any) -> str:
         """A dotted key reaches into a group of phrases."""
         group, _, name = key.rpartition(".")
-        phrase = (self.phrases[group] if group else self.phrases)[name]
-        counted = COUNTED.sub(lambda found: found[1] + "s" * (values[found[2]] != 1), phrase)
-        return counted.format(**values)
+        return filled((self.phrases[group] if group else self.phrases)[name], values)
 
     def get(self, group: str, name: object) -> str:
         """A term's translation, or else the term itself."""

@@ -1,0 +1,62 @@
+"""What every kind of label says of itself."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from knowable.settings.base import Section
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from knowable.settings.columns import Kind
+    from knowable.settings.data import Panel
+    from knowable.settings.features import Features
+    from knowable.wording.words import Wording
+
+
+class Label(Section):
+    task: ClassVar[str] = "classification"  # names its `Task`, and the file of rules for that task's tables
+    audits: ClassVar[tuple[str, ...]] = ()  # tables that only this kind has
+
+    @property
+    @abstractmethod
+    def columns(self) -> list[tuple[Kind, str | None]]:
+        """Those that it reads, and as what."""
+
+    @property
+    @abstractmethod
+    def identity(self) -> list[Any]:
+        """Holdouts of one date and one identity share their count of looks, so it stays as it is for good."""
+
+    @property
+    def outcome_columns(self) -> list[str]:
+        """Those that are filled in after their row's date, and that new rows lack."""
+        return []
+
+    @property
+    def published_columns(self) -> dict[str, str]:
+        """Those that a feature may use too, each with the column that says when a value came out."""
+        return {}
+
+    @abstractmethod
+    def faults(self, panel: Panel, features: Features) -> Iterator[str]:
+        """Where it disagrees with the rest of the config."""
+
+    @abstractmethod
+    def question(self, words: Wording, features: str) -> str:
+        """The report's title."""
+
+    @abstractmethod
+    def labels(self, frame: pd.DataFrame, panel: Panel) -> pd.DataFrame:
+        """label, target_date and label_available_date of the universe's labelled rows, by their index."""
+
+    @abstractmethod
+    def check(self, frame: pd.DataFrame, labels: pd.DataFrame, panel: Panel) -> None:
+        """Refuses labels that make no study, and warns of doubtful ones."""
+
+    def as_of(self, date: pd.Timestamp, frame: pd.DataFrame, panel: Panel) -> pd.DataFrame:
+        """The rows, less what their `outcome_columns` did not hold yet on that date."""
+        return frame

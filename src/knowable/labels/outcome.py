@@ -1,0 +1,140 @@
+"""The label that a column holds."""
+
+from __future__ import annotations
+
+import datetime as dt
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from knowable.calendars import MONTH
+from knowable.errors import StudyError, listing
+from knowable.labels.base import Label
+from knowable.notices import warn, worded, worded_suggestion
+from knowable.settings.base import Date
+from knowable.settings.data import IN_UNIVERSE, Panel
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from knowable.settings.columns import Kind
+    from knowable.settings.features import Features
+    from knowable.wording.words import Wording
+
+TIMING = ("horizon_months", "known_from", "lag_days", "event_date", "observed_until")
+
+
+class Outcome(Label):
+    """Did a row end badly, as a column records?"""
+
+    kind: Literal["outcome"] = "outcome"
+    column: str = Field(description="The column that holds the outcome.")
+    horizon_months: int | None = Field(None, ge=1, le=1200, description="How far ahead the label looks.")
+    known_from: str | None = Field(None, description="The date column that says when an outcome was known.")
+    lag_days: int = Field(0, ge=0, le=36_500, description="Further days until it is known.")
+    positive: list[str] = Field(["1"], min_length=1, description="The values that count as 1.")
+    negative: list[str] | None = Field(None, description="The values that count as 0. Null: every other.")
+    event_date: str | None = Field(
+        None, description="A date column; a row is positive only if the event fell within the horizon."
+    )
+    observed_until: Date | None = Field(None, description="Leave out labels that were not known by then.")
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        negative = {value.casefold() for value in self.negative or []}
+        if both := {value for value in self.positive if value.casefold() in negative}:
+            raise ValueError(f"{listing(sorted(both))} is both positive and negative.")
+        if self.event_date and not self.horizon_months:
+            raise ValueError("event_date needs horizon_months, the window that the event must fall in.")
+        return self
+
+    @property
+    def columns(self) -> list[tuple[Kind, str | None]]:
+        return [("text", self.column), ("date", self.known_from), ("date", self.event_date)]
+
+    @property
+    def identity(self) -> list[Any]:
+        return [self.kind, self.column, self.horizon_months]
+
+    @property
+    def outcome_columns(self) -> list[str]:
+        return list(filter(None, (self.column, self.event_date)))
+
+    def faults(self, panel: Panel, features: Features) -> Iterator[str]:
+        if self.column in features.names:
+            yield f"features: {self.column!r} is the outcome itself. Remove it from the features."
+        if not panel.date:
+            timed = (key for key in TIMING if getattr(self, key))
+            yield from (f"label.{key}: needs panel.date, the column of dates." for key in timed)
+        elif not (self.horizon_months or self.known_from):
+            yield "label: dated rows need horizon_months or known_from, to say when an outcome was known."
+
+    def question(self, words: Wording, features: str) -> str:
+        values = words("question.values", first=self.positive[0]) if self.positive[1:] else self.positive[0]
+        key = "question.outcome_within" if self.horizon_months else "question.outcome"
+        return words(key, features=features, values=values, **vars(self))
+
+    def labels(self, frame: pd.DataFrame, panel: Panel) -> pd.DataFrame:
+        from knowable.panel.values import has_outcome, is_among
+
+        frame = frame[frame[IN_UNIVERSE]]
+        values, ends, known = frame[self.column], self._window_end(frame, panel), self._known_on(frame, panel)
+        positive = is_among(values, self.positive)
+        has_label = positive | (
+            has_outcome(values) if self.negative is None else is_among(values, self.negative)
+        )
+        if self.event_date:
+            positive &= ~(frame[self.event_date] >= ends)
+        if panel.date:
+            has_label &= known.notna()
+        if self.observed_until:
+            has_label &= known <= self.observed_until.isoformat()
+        labels = frame[[]].assign(target_date=ends, label_available_date=known, label=positive.astype("int8"))
+        return labels[has_label]
+
+    def check(self, frame: pd.DataFrame, labels: pd.DataFrame, panel: Panel) -> None:
+        from knowable.panel.values import absent_values, commonest
+
+        column = frame[self.column]
+        for key, values in {"positive": self.positive, "negative": self.negative or []}.items():
+            for value in (absent := absent_values(column, values)):
+                facts = {"key": key, "file": panel.path, "value": value, "column": self.column}
+                meant = worded_suggestion(value, commonest(column))
+                if absent == values:
+                    raise StudyError(worded("absent_outcome", **facts, suggestion=meant)["en"])
+                warn("absent_outcome", **facts, suggestion=meant)
+        if self.known_from:
+            undated = frame[IN_UNIVERSE] & column.notna() & frame[self.known_from].isna()
+            if undated.any():
+                warn("undated_outcome", rows=undated.sum(), column=self.known_from)
+        if panel.date and not self.observed_until:
+            dates = list(filter(None, (panel.date, self.event_date, self.known_from)))
+            last = frame[dates].max().max()
+            if unripe := (labels["target_date"] > last).sum():
+                warn("unripe_outcome", rows=unripe, last=last, names=listing(dates))
+        if labels.empty:
+            raise StudyError(
+                f"{panel.path}: no row gets a label from column {self.column!r}. Check label.positive, "
+                "negative and observed_until."
+            )
+
+    def as_of(self, date: pd.Timestamp, frame: pd.DataFrame, panel: Panel) -> pd.DataFrame:
+        is_known = {self.column: self._known_on(frame, panel) <= date}
+        if self.event_date:
+            is_known[self.event_date] = frame[self.event_date] <= date
+        return frame.assign(**{name: frame[name].where(is_known[name]) for name in is_known if name in frame})
+
+    def _window_end(self, frame: pd.DataFrame, panel: Panel) -> pd.Series:
+        import pandas as pd
+
+        if self.horizon_months:
+            return MONTH.shifted(frame[panel.date], self.horizon_months)
+        return frame[self.known_from] if self.known_from else pd.Series(pd.NaT, frame.index, "datetime64[us]")
+
+    def _known_on(self, frame: pd.DataFrame, panel: Panel) -> pd.Series:
+        """The same for positives and negatives: learning of the bad loans first would bias every fit."""
+        known = self._window_end(frame, panel)
+        if self.known_from:
+            known = frame[[self.known_from, panel.date]].assign(_end=known).max(axis=1, skipna=False)
+        return known + dt.timedelta(days=self.lag_days)

@@ -1,0 +1,52 @@
+"""The section `features`."""
+
+import pandas as pd
+
+from knowable.report.sentences.facts import Context, Phrases, top, without_thin
+
+
+def feature_screening(table: pd.DataFrame, context: Context) -> Phrases:
+    yield "sentence", top(table, table["iv"]) | {"passed": table["selected"].sum(), "total": len(table)}
+    if suspicious := table.loc[table["grade"] == "suspicious", "feature"].tolist():
+        yield "suspicious", {"features": context.words.names(suspicious)}
+    if context.facts["choice"]["model"]["select"] == "all" and not table["selected"].all():
+        yield "screening_unused", {}
+
+
+def feature_screening_shown(table: pd.DataFrame, context: Context) -> pd.DataFrame:
+    reasons = [context.words(f"reason.{row['reason_code']}", **row) for row in table.to_dict("records")]
+    first = ["feature", "iv", "grade", "selected", "reason"]
+    rest = table.columns.drop([*first, "reason_code", "correlated_with", "correlation"])
+    return table.assign(reason=reasons)[[*first, *rest]]
+
+
+def woe_bins(table: pd.DataFrame, context: Context) -> Phrases:
+    riskiest = top(common := without_thin(table), common["woe"])
+    yield "sentence", riskiest | {"bins": len(table), "features": table["feature"].nunique()}
+
+
+def woe_stability(table: pd.DataFrame, context: Context) -> Phrases:
+    broken = table.loc[~table["holds"], "feature"].unique().tolist()
+    yield (
+        "broken" if broken else "sentence",
+        {"count": len(broken), "total": table["feature"].nunique(), "features": context.words.names(broken)},
+    )
+
+
+def feature_correlation(table: pd.DataFrame, context: Context) -> Phrases:
+    if table["woe_r"].notna().any():
+        yield "sentence", top(table, table["woe_r"].abs())
+    else:
+        yield "no_correlation", {}
+
+
+def feature_correlation_shown(table: pd.DataFrame, context: Context) -> pd.DataFrame:
+    return table.sort_values("woe_r", key=abs, ascending=False, kind="stable")
+
+
+def binning_comparison(table: pd.DataFrame, context: Context) -> Phrases:
+    totals = table.groupby("method", as_index=False)[["iv", "validation_iv"]].sum()
+    yield (
+        "sentence" if totals["iv"].max() > 0 else "no_iv",
+        {"fitted": top(totals, totals["iv"]), "validated": top(totals, totals["validation_iv"])},
+    )

@@ -1,0 +1,55 @@
+"""The section `holdout`."""
+
+import pandas as pd
+
+from knowable.report.sentences.facts import Context, Phrases, items_of, without_thin
+
+WEAK_LIFT = 1.25
+RARE = 0.3
+
+
+def holdout(table: pd.DataFrame, context: Context) -> Phrases:
+    scores = items_of(table)
+    yield "sentence", scores
+    yield (
+        "none_flagged" if pd.isna(scores["precision"]) else "threshold",
+        scores | vars(context.study.model.costs),
+    )
+    if scores["pr_auc"] < WEAK_LIFT * scores["base_rate"]:
+        yield "caution_weak", {}
+    if scores["base_rate"] < RARE:
+        yield "caution_accuracy", {}
+
+
+def walk_forward(table: pd.DataFrame, context: Context) -> Phrases:
+    aucs = table["roc_auc"].dropna()
+    yield "sentence", {"dates": len(aucs), "low": aucs.min(), "high": aucs.max(), "above": (aucs > 0.5).sum()}
+
+
+def verdict(table: pd.DataFrame, context: Context) -> Phrases:
+    yield "sentence", {"sentence": context.words.verdict(table.iloc[0].to_dict())}
+
+
+def scorecard(table: pd.DataFrame, context: Context) -> Phrases:
+    points = table.groupby("feature")["points"].agg(["min", "max"])
+    common = without_thin(table).groupby("feature")["points"]
+    spread = common.max() - common.min()
+    yield (
+        "sentence",
+        vars(context.study.scorecard)
+        | {
+            "low": points["min"].sum(),
+            "high": points["max"].sum(),
+            "feature": spread.idxmax(),
+            "spread": spread.max(),
+        },
+    )
+
+
+def score_bands(table: pd.DataFrame, context: Context) -> Phrases:
+    later = table[table["part"] == "holdout"]
+    rates = later["positive_rate"].dropna()
+    yield (
+        "sentence" if len(rates) > 1 else "one_band",
+        {"riskiest": rates.iloc[0], "safest": rates.iloc[-1], "psi": later["psi"].sum()},
+    )

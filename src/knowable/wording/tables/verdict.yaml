@@ -1,0 +1,6 @@
+en:
+  title: "Verdict"
+  sentence: "{sentence}"
+zh:
+  title: "结论"
+  sentence: "{sentence}"

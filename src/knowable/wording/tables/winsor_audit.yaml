@@ -1,0 +1,16 @@
+en:
+  title: "Winsorising"
+  sentence: "The bounds come from the training rows. The holdout is clipped most in {feature}: {holdout_clipped:.1%} of its values, against {train_clipped:.1%} in training."
+  nothing_clipped: "The bounds come from the training rows, and no holdout value lies outside them."
+  caution: "Winsorising limits the pull of an extreme value, and repairs no error."
+  caution_negative_pe: "A negative PE is a real loss, not bad data."
+  caution_log: "A log is no substitute for clipping. It shortens a tail, and bounds nothing."
+  absent: "No winsorising or scaling tables, as there is no numeric feature."
+zh:
+  title: "缩尾"
+  sentence: "上下界取自训练集。留出集中被缩尾最多的是 {feature}，占 {holdout_clipped:.1%}，训练集中为 {train_clipped:.1%}。"
+  nothing_clipped: "上下界取自训练集，留出集中没有值超出它们。"
+  caution: "缩尾只是限制极端值的影响，并不能修复错误的数据。"
+  caution_negative_pe: "负的市盈率代表真实的亏损，不是脏数据。"
+  caution_log: "取对数不能代替缩尾：它只缩短尾部，并不设定界限。"
+  absent: "没有数值特征，因此没有缩尾和标准化的表格。"

@@ -1,0 +1,47 @@
+"""Snakemake's logger on the terminal: a line a stage. Its log file, --verbose and a dry run keep all."""
+
+import sys
+from logging import LogRecord
+
+from snakemake.logging import ColorizingTextHandler
+from snakemake_interface_logger_plugins.base import LogHandlerBase
+from snakemake_interface_logger_plugins.common import LogEvent
+
+CHATTER = (LogEvent.JOB_STARTED, LogEvent.RESOURCES_INFO, LogEvent.RUN_INFO)
+
+
+class LogHandler(LogHandlerBase):
+    """The conductor's own records carry `is_said`, `noted` or `mutes`."""
+
+    writes_to_stream = True
+    writes_to_file = has_filter = has_formatter = needs_rulegraph = False
+
+    def __post_init__(self) -> None:
+        given = self.common_settings
+        self.terminal = ColorizingTextHandler(given.nocolor, sys.stdout if given.stdout else sys.stderr)
+        self.is_brief, self.is_muted = not (given.dryrun or given.verbose), False
+        self.stages: dict[int, str] = {}  # by job
+        self.notes: dict[str, str] = {}
+        self.finished = ""
+
+    def filter(self, record: LogRecord) -> bool:
+        return hasattr(record, "is_said") or bool(super().filter(record))
+
+    def emit(self, record: LogRecord) -> None:
+        fields = vars(record)
+        event = fields.get("event")
+        self.is_muted |= self.is_brief and "mutes" in fields
+        if "is_said" in fields:
+            print(record.getMessage(), file=sys.stderr, flush=True)
+        elif self.is_brief and "noted" in fields:
+            self.notes |= fields["noted"]
+        elif self.is_brief and event == LogEvent.JOB_INFO:
+            self.stages[fields["jobid"]] = ".".join([fields["rule_name"], *fields["wildcards"].values()])
+        elif self.is_brief and event == LogEvent.JOB_FINISHED:
+            self.finished = self.stages.get(fields["job_id"], "")
+        elif self.is_brief and event == LogEvent.PROGRESS:
+            line = f"{self.finished:<22}{self.notes.get(self.finished, '')}".rstrip()
+            print(f"[{fields['done']:>2}/{fields['total']}] {line}", file=sys.stderr, flush=True)
+        elif not (self.is_muted or (self.is_brief and (event in CHATTER or "Select jobs" in record.msg))):
+            self.terminal.setFormatter(self.formatter)
+            self.terminal.emit(record)
