@@ -33,8 +33,8 @@ def test_warm_starts_and_workers_move_no_score():
             later = ROWS.iloc[fold.validation]
             cold = probabilities(fit_pipeline(ROWS.iloc[fold.fit], candidate, preparation()), later)
             assert one.scores.tolist() == other.scores.tolist() == pytest.approx(cold, abs=1e-6)
-            assert one.roc_auc == pytest.approx(roc_auc_score(later["label"], cold))
-            assert one.pr_auc == pytest.approx(average_precision_score(later["label"], cold))
+            assert one.metrics["roc_auc"] == pytest.approx(roc_auc_score(later["label"], cold))
+            assert one.metrics["pr_auc"] == pytest.approx(average_precision_score(later["label"], cold))
 
 
 @pytest.mark.parametrize("metric", ["roc_auc", "pr_auc"])
@@ -43,7 +43,7 @@ def test_the_table_is_best_first_and_blank_where_a_setting_is_idle(metric):
     results = searched(Model(grid=grid, max_iter=3))
     table = grid_search(results, list(grid), metric)
     assert list(table) == [*grid, "roc_auc", "pr_auc", "fit_seconds"]
-    means = [np.mean([getattr(fold, metric) for fold in folds]) for folds in results.values()]
+    means = [np.mean([fold.metrics[metric] for fold in folds]) for folds in results.values()]
     assert table[metric].tolist() == sorted(set(means), reverse=True)
     assert table["components"].isna().tolist() == (table["reduce"] == "none").tolist()
 
@@ -58,7 +58,7 @@ def test_validation_predictions_stay_with_their_rows():
     for fold, rows in validation_predictions(ROWS, FOLDS, validations).groupby("fold"):
         assert set(rows["feature_date"].astype(str)) == {fold}
         own = validations[[fold.name for fold in FOLDS].index(fold)]
-        assert roc_auc_score(rows["label"], rows["probability"]) == pytest.approx(own.roc_auc)
+        assert roc_auc_score(rows["label"], rows["probability"]) == pytest.approx(own.metrics["roc_auc"])
 
 
 def test_a_candidate_that_cannot_be_fitted_stops_the_search():
