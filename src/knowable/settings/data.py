@@ -1,38 +1,23 @@
 """Settings that say where the rows come from."""
 
 import datetime as dt
-from pathlib import PurePath
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from knowable.calendars import CALENDARS, Calendar
-from knowable.settings.base import Date, PortablePath, Section, number_if_plain, year_first_date
+from knowable.settings.base import Date, Section, number_if_plain, year_first_date
+from knowable.settings.source import SIMULATED as SIMULATED
+from knowable.settings.source import Source as Source
 
 if TYPE_CHECKING:
     import pandas as pd
-
-SIMULATED = "results/simulated"
 
 
 class Simulate(Section):
     kind: Literal["market", "credit"] = Field("market", description="A stock market or a loan book.")
     entities: int = Field(3000, ge=50, le=1_000_000, description="Companies or loans.")
     signal: float = Field(0.03, ge=0, le=1, description="Strength of the planted signal; 0 plants none.")
-
-
-class Source(Section):
-    path: PortablePath = Field(description="A file, a glob or a partitioned Parquet folder.")
-    key: str | None = Field(None, description="HDF5 key or sheet, where the file has several.")
-    encoding: str | None = Field(None, description="Of a text file, such as `gbk`. Null: detected.")
-    separator: str | None = Field(None, description="Of a text file. Null: detected.")
-    decimal: Literal[".", ","] | None = Field(None, description="The decimal mark. Null: detected.")
-    date_format: str | None = Field(None, description="Such as `%d/%m/%Y`. Null: detected.")
-    missing: list[str] = Field(default_factory=list, description="Further markers of a missing value.")
-
-    @property
-    def is_simulated(self) -> bool:
-        return PurePath(self.path).is_relative_to(SIMULATED)
 
 
 # The columns that the panel carries beside the user's own.
