@@ -119,3 +119,24 @@ def test_the_widest_of_several_sheets_is_drafted(drafted, loans, tmp_path):
         loans[["story"]].to_excel(book, sheet_name="Read me", index=False)
         loans.to_excel(book, sheet_name="2024", index=False)
     assert drafted(None, "book.xlsx")[0].panel.key == "2024"
+
+
+@pytest.mark.parametrize("repeats", [1, 2])
+def test_ids_and_weights_are_no_features_and_the_draft_ends_in_a_scorecard(drafted, loans, repeats):
+    bad = (loans["status"] == "Charged Off").astype(int)
+    book = loans[["amount", "grade"]].assign(
+        app_id=loans["LoanID"] // repeats, bad=bad, weight=4.75 - 3.75 * bad
+    )
+    study, text = drafted(book)
+    assert (study.features.names, study.label.column) == (["amount", "grade"], "bad")
+    assert "# Left out: weight (seems to weigh" in text
+    assert study.model.has_scorecard
+
+
+@pytest.mark.parametrize("frequency", ["D", "ME", "QE"])
+@pytest.mark.parametrize("periods", [2, 20])
+def test_an_unnamed_column_of_dates_is_found(drafted, tmp_path, frequency, periods):
+    panel = stock_panel(pd.date_range("2015-01-01", periods=periods, freq=frequency)).drop(columns="序号")
+    panel.set_index("交易日期").rename_axis(None).to_csv(tmp_path / "data.csv")
+    study, _ = drafted(None)
+    assert (study.panel.entity, study.panel.date) == ("证券代码", "column_1")

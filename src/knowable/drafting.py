@@ -16,8 +16,8 @@ from knowable.errors import StudyError, StudyWarning
 from knowable.reading import roles
 from knowable.reading.names import SeveralKeys
 from knowable.reading.table import column_names, read_batches, read_table
-from knowable.settings.data import Source
 from knowable.settings.features import MAX_FEATURES, ROW_COLUMNS
+from knowable.settings.source import Source
 
 HOLDOUT_SHARE = 0.2
 
@@ -73,6 +73,8 @@ def _drafted(source: Source, path_in_config: str) -> str:
         "label": label,
         "split": [_split(holdout)],
     }
+    if not price:
+        sections["model"] = ["encoding: woe  # binned features, for a scorecard", "select: screened"]
     heading = "# Drafted from the file's columns. Check each line marked CONFIRM, then: knowable run\n"
     return heading + "".join(
         f"\n{section}:\n" + "".join(f"  {line}\n" for line in lines) for section, lines in sections.items()
@@ -97,6 +99,7 @@ def _width(source: Source) -> int:
 def _dates(source: Source, sample: pd.DataFrame) -> tuple[Dates | None, str]:
     """The column that dates the rows, and what to tell the user about the choice."""
     note = "no column dates every row across several months, so rows are split at random"
+    short = None
     for name in roles.date_candidates(sample):
         try:
             counts = [
@@ -107,27 +110,35 @@ def _dates(source: Source, sample: pd.DataFrame) -> tuple[Dates | None, str]:
                 note = f"rows are split at random until this is mended. {_one_line(str(error))}"
             continue
         rows = pd.concat(counts)
-        if rows.index.notna().all() and len((dates := Dates(name, rows.groupby(level=0).sum())).months) > 3:
+        if rows.index.hasnans:
+            continue
+        dates, entity = Dates(name, rows.groupby(level=0).sum()), roles.entity_column(sample, name)
+        if len(dates.months) > 3:
             return dates, "the day on which a row's features were known"
+        # Rows that follow an entity through time are never split at random.
+        if entity and sample[entity].duplicated().any():
+            short = short or dates
+    if short:
+        return short, f"the rows span {len(short.months)} month(s), and a study needs many more"
     return None, note
 
 
 def _panel_timing(dates: Dates) -> tuple[str, int, dt.date]:
     """The frequency, the horizon, and the holdout's start."""
     months = dates.months.index
-    step = int(pd.Series(months).diff().median())
+    step = int(pd.Series(months).diff().median()) if len(months) > 1 else 1
     is_long_and_daily = len(dates.rows) > 2 * len(months) and len(months) >= 72
     horizon = 3 if is_long_and_daily else step
     frequency = "month" if horizon % 3 else "quarter"
     calendar = CALENDARS[frequency]
     periods = pd.unique(calendar.numbers(dates.rows.index))
-    labelled = periods[periods <= periods[-1] - horizon // calendar.months] if len(periods) > 1 else periods
+    labelled = periods[periods <= max(periods[0], periods[-1] - horizon // calendar.months)]
     return frequency, horizon, calendar.first_day(labelled[int(len(labelled) * (1 - HOLDOUT_SHARE))])
 
 
 def _outcome_timing(dates: Dates) -> tuple[int, dt.date]:
     months = dates.months
-    holdout = max((months.cumsum() >= (1 - HOLDOUT_SHARE) * months.sum()).idxmax(), months.index[1])
+    holdout = max((months.cumsum() >= (1 - HOLDOUT_SHARE) * months.sum()).idxmax(), *months.index[:2])
     # A year is usual, where the history leaves labels for the folds to fit on.
     return max(1, min(12, (holdout - months.index[0]) // 3)), MONTH.first_day(holdout)
 

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from knowable.reading.table import read_table
-from knowable.settings.data import Source
+from knowable.settings.source import Source
 
 
 @pytest.fixture

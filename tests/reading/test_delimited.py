@@ -21,6 +21,7 @@ EXPECTED = pd.DataFrame(
 EXPORTS = {
     "clean": CLEAN,
     **{encoding: CLEAN.encode(encoding) for encoding in ("utf-8-sig", "gbk", "utf-16")},
+    "end of file mark": CLEAN.encode("gbk") + b"\x1a",
     "cr": CLEAN.replace("\n", "\r"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "tabs": CLEAN.replace(",", "\t"),
@@ -57,10 +58,16 @@ def test_a_short_gbk_file(read_text, word):
     assert read_text(f"a,b\n1,{word}\n".encode("gbk"))["b"].tolist() == [word]
 
 
-def test_a_file_that_is_valid_in_two_encodings_says_so(read_text):
-    name = "Zoë Pârîs-Façâdë"
-    with pytest.warns(StudyWarning, match="both as UTF-8 and as GBK"):
-        assert read_text(f"a,b\n1,{name}\n2,{name}\n".encode())["b"].tolist() == [name] * 2
+@pytest.mark.parametrize("name", ["Zoë Pârîs-Façâdë", "São Paulo", "Müller"])
+def test_accents_that_are_also_valid_gbk_are_read_as_utf_8(read_text, name):
+    assert read_text(f"a,b\n1,{name}\n2,{name}\n".encode())["b"].tolist() == [name] * 2
+
+
+def test_a_footer_far_down_tells_the_encoding(read_text):
+    assert (
+        len(read_text(("a,b\n" + "2024/01/02,10.10\n" * 30_000 + "数据来源:某终端\n").encode("gbk")))
+        == 30_000
+    )
 
 
 def test_only_the_body_may_end_in_separators(read_text):

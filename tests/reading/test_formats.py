@@ -1,9 +1,11 @@
 import datetime as dt
+from collections import Counter
 from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.feather
 import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
@@ -13,7 +15,7 @@ from hypothesis import strategies as st
 
 from knowable.errors import StudyError
 from knowable.reading.table import column_names, read_batches, read_table
-from knowable.settings.data import Source
+from knowable.settings.source import Source
 
 KINDS = {"code": "id", "date": "date", "sector": "text", "term": "text", "pe": "number"}
 STORED = pd.DataFrame(
@@ -75,7 +77,7 @@ def file(request, tmp_path):
 
 
 def test_every_format_gives_the_same_frame(file):
-    assert sorted(column_names(Source(path=str(file)))) == sorted(KINDS)
+    assert set(column_names(Source(path=str(file)))) - {"column_1", "column_2"} == set(KINDS)
     pd.testing.assert_frame_equal(read(file), EXPECTED, check_exact=True)
     inferred = read(file, {"CODE": "id"}, others=True)
     pd.testing.assert_frame_equal(
@@ -223,3 +225,26 @@ def test_batches_are_bounded_and_place_their_faults(tmp_path, name):
     assert pd.concat(batches)["n"].tolist() == list(range(130))
     with pytest.raises(StudyError, match="row 130, column 'x': 'high'"):
         read(tmp_path / name, {"x": "number"})
+
+
+@pytest.mark.parametrize("form", ["parquet", "feather", "partitioned"])
+def test_ids_are_never_made_up_from_a_range_that_no_longer_fits(tmp_path, form):
+    frame = pd.DataFrame({"x": range(6), "part": list("aaabbb")}, pd.RangeIndex(1001, 1007, name="loan_id"))
+    table, file = pa.Table.from_pandas(frame), tmp_path / "a"
+    if form == "partitioned":
+        pq.write_to_dataset(table, file, ["part"])
+    else:
+        {"parquet": pq.write_table, "feather": pyarrow.feather.write_feather}[form](table[3:], file)
+    with pytest.raises(StudyError, match="holds no ids for 'loan_id'"):
+        read(file, {"loan_id": "id"})
+    assert list(read(file, {}, others=True)) == ["x", "part"]
+
+
+@pytest.mark.usefixtures("small_batches")
+def test_values_that_a_sign_has_scaled_are_counted(tmp_path):
+    rows = ["2023-01-31,45%,1万,1,5%"] + ["2024-01-31,45%,2亿,1,a", "2024-01-31,45,--%,1,5%"] * 60
+    (tmp_path / "a.csv").write_text("\n".join(["date,share,size,plain,note", *rows]), encoding="utf-8")
+    source, counts = Source(path="a.csv", missing=["--%"]), Counter()
+    since = ("date", dt.date(2024, 1, 1))
+    read_table(source, {"share": "number"}, folder=tmp_path, others=True, since=since, rescaled=counts)
+    assert counts == {"share": 60, "size": 60}

@@ -1,14 +1,18 @@
 """What every file format hands over: named columns of cells, not yet interpreted."""
 
 import datetime as dt
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from knowable.errors import StudyError
 from knowable.text import spelling
 
 # A column of a sheet may mix numbers with text. The numbers stay apart, as no decimal mark applies to them.
@@ -16,11 +20,33 @@ MIXED = pa.struct({"text": pa.string(), "number": pa.float64()})
 
 
 @dataclass(frozen=True)
+class DataFile:
+    """For a member of an archive, the title says where it lies, and the path leads to a copy."""
+
+    path: Path
+    title: str
+
+    def __str__(self) -> str:
+        return self.title
+
+    @cached_property
+    def start(self) -> bytes:
+        try:
+            with self.path.open("rb") as stream:
+                return stream.read(64)
+        except OSError as error:
+            raise StudyError(
+                f"{self} cannot be opened ({error.strerror}). Close any program that has it open, "
+                "and check that you may read it."
+            ) from None
+
+
+@dataclass(frozen=True)
 class Chunk:
     """Consecutive rows of one file."""
 
     columns: list[pa.Array | pa.ChunkedArray]
-    rows: Sequence[int]  # as the user sees them in the file
+    rows: Sequence[int] | np.ndarray  # as the user sees them in the file
 
 
 @dataclass(frozen=True)
@@ -39,6 +65,8 @@ class RawTable:
     header_row: int | None = None
     separator: str | None = None
     decimal: Callable[[], str | None] = lambda: None  # the mark that the first rows of a text file show
+    unlisted: Collection[str] = ()  # columns that are read only when they are asked for by name
+    index: int = 0  # the column that labels the rows
 
 
 class Unreadable(Exception):
@@ -56,6 +84,16 @@ def from_objects(values: Sequence[Any]) -> pa.Array:
     text = pa.array([None if value is None else spelling(value) for value in values], pa.string())
     numbers = [float(value) if isinstance(value, float | int | np.number) else None for value in values]
     return pa.StructArray.from_arrays([text, pa.array(numbers, pa.float64())], fields=list(MIXED))
+
+
+def from_series(values: pd.Series) -> pa.Array | pa.ChunkedArray:
+    if isinstance(values.dtype, pd.PeriodDtype):
+        values = values.dt.to_timestamp()
+    stored = values.cat.categories if isinstance(values.dtype, pd.CategoricalDtype) else values
+    if stored.dtype == object or stored.dtype.kind == "c":
+        return from_objects(values.astype(object).where(values.notna(), None).tolist())
+    cells = pa.array(values)
+    return cells if isinstance(cells, pa.ChunkedArray) else plain(cells)
 
 
 def plain(cells: pa.Array) -> pa.Array:

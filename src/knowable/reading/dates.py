@@ -4,29 +4,32 @@ import datetime as dt
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from knowable.reading.cells import Distinct, is_dated, is_text
-from knowable.settings.data import Source
+from knowable.reading.zones import UTC, Clock
+from knowable.settings.source import Source
 from knowable.text import HALF_WIDTH, MISSING_VALUE, spelling
 
 MONTH_NAMES = "january february march april may june july august september october november december"
 MONTHS = {name[:size]: n for n, name in enumerate(MONTH_NAMES.split(), 1) for size in (3, 4, len(name))}
 NO_DATE = {*MISSING_VALUE, "0", "00000000", "0000-00-00"}
-TIME = (
-    r"(?:T|,? +)(?:[上下]午 ?)?\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?"
-    r" ?(?:[AaPp][Mm])? ?(?:Z|[A-Z]{3,4}|[-+]\d\d:?\d*)?$"
+CLOCK = (
+    r"(?:T|,? +)(?:(?P<noon>[上下]午) ?)?(?P<hour>\d\d?):(?P<minute>\d\d)"
+    r"(?::(?P<second>\d\d)(?:[.,](?P<part>\d+))?)? ?(?P<half>[AaPp][Mm])? ?"
 )
+ZONE = r"(?P<zone>Z|[A-Z]{3,4}|[-+]\d\d:?\d*)"
+TIME = f"{CLOCK}{ZONE}?$"
 CENTURY = r"(?P<year>(?:19|20)\d\d)"
 FORMS = [
     re.compile(form, re.ASCII | re.IGNORECASE)
     for form in (
         r"(?P<year>\d{4}) ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?) ?日?",
-        r"(?P<year>(?:1[89]|2\d|99)\d\d)(?P<month>\d\d)(?P<day>\d\d)(?:[ T]?\d{6})?",
+        r"(?P<year>(?:1[89]|2\d|99)\d\d)(?P<month>\d\d)(?P<day>\d\d)(?:[ T]?(?P<clock>\d{6}))?",
         r"(?P<first>\d\d?)[-/.] ?(?P<second>\d\d?)[-/.] ?(?P<year>\d{4})",
         r"(?P<day>\d\d?)[-/ ]?(?P<name>[a-z]+)[-/,. ]*(?P<year>\d{4})",
         r"(?P<name>[a-z]+)[-/. ]+(?P<day>\d\d?)[-/, ]+(?P<year>\d{4})",
@@ -35,7 +38,7 @@ FORMS = [
         CENTURY + r"(?P<month>\d\d)",
         CENTURY + r"[- ]?q(?P<quarter>[1-4])",
         r"(?P<month>\d\d?)/" + CENTURY,
-        r"(?P<serial>\d{5})(?:[.,]\d+)?",
+        r"(?P<serial>\d{5})(?:[.,](?P<fraction>\d+))?",
     )
 ]
 SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
@@ -55,21 +58,39 @@ def _deciding_order(parts: dict[str, str] | None) -> str | None:
     return "day" if int(parts["first"]) > 12 else "month"
 
 
+def is_day(text: str) -> bool:
+    return bool({"day", "first"} & set(date_parts(text) or ()))
+
+
 class DateReader:
     """Reads one column, batch by batch, under one order of day and month."""
 
-    def __init__(self, source: Source, whole_column: Callable[[], Iterator[pa.ChunkedArray]]) -> None:
-        self.format, self.whole_column = source.date_format, whole_column
+    def __init__(
+        self, source: Source, clock: Clock, whole_column: Callable[[], Iterator[pa.ChunkedArray]]
+    ) -> None:
+        self.format, self.clock, self.whole_column = source.date_format, clock, whole_column
         self.markers = {spelling(marker) for marker in source.missing}
         self.first_of_precision: dict[bool, str] = {}
 
-    def __call__(self, cells: pa.ChunkedArray) -> np.ndarray:
-        if is_dated(cells) and not self.markers:
-            return _local_days(cells)
+    def days(self, cells: pa.ChunkedArray) -> np.ndarray:
         if is_text(cells) and not self.format and not self.markers:
-            cells = _without_times(cells)
-        distinct = Distinct.of(cells)
-        return np.array(distinct.parsed(self._date), dtype="datetime64[us]")[distinct.codes]
+            cells = _without_plain_times(cells, self.clock)
+        return self._read(cells, keeps_time=False).astype("datetime64[D]").astype("datetime64[us]")
+
+    def moments(self, cells: pa.ChunkedArray) -> np.ndarray:
+        """A date without a time is its midnight."""
+        return self._read(cells, keeps_time=True).astype("datetime64[us]")
+
+    def _read(self, cells: pa.ChunkedArray, keeps_time: bool) -> np.ndarray:
+        if not is_dated(cells):
+            distinct = Distinct.of(cells)
+            moments = distinct.parsed(partial(self._moment, keeps_time=keeps_time))
+            return np.array(moments, dtype="datetime64[us]")[distinct.codes]
+        if self.markers:
+            distinct = Distinct.of(cells)
+            is_marker = np.array([text in self.markers for text in distinct.spellings], bool)[distinct.codes]
+            cells = pc.if_else(is_marker, None, cells)
+        return self.clock.of_stored(cells)
 
     @cached_property
     def _order(self) -> tuple[str, str] | None:
@@ -77,12 +98,12 @@ class DateReader:
         texts = (text for cells in self.whole_column() for text in Distinct.of(cells).spellings)
         return next(((order, text) for text in texts if (order := _deciding_order(date_parts(text)))), None)
 
-    def _date(self, text: str) -> dt.date | None:
+    def _moment(self, text: str, keeps_time: bool) -> dt.datetime | None:
         if text in self.markers or text.lower() in NO_DATE:
             return None
         if self.format:
             with suppress(ValueError, re.error):
-                return dt.datetime.strptime(text, self.format).date()
+                return self.clock.local(dt.datetime.strptime(text, self.format))
             # The format is the file's, and its other columns and true date cells may be in ISO form.
             if not re.match(r"\d{4}-\d\d-\d\d|\d{8}$", text) or re.match("%Y.?%d|%[dm]%[dm]%Y", self.format):
                 raise ValueError(f"does not fit date_format {self.format!r}. Correct one of the two.")
@@ -95,7 +116,10 @@ class DateReader:
         else:
             date = _from_parts(parts | self._day_and_month(parts))
         self._check_precision(text, has_day=bool({"day", "first", "serial"} & set(parts)))
-        return date
+        if not keeps_time and not re.search(CLOCK + ZONE + "$", text):
+            return dt.datetime.combine(date, dt.time())
+        time, zone = _time_of_day(text, parts)
+        return self.clock.of_written(dt.datetime.combine(date, time), zone)
 
     def _day_and_month(self, parts: dict[str, str]) -> dict[str, str]:
         if "first" not in parts:
@@ -131,15 +155,34 @@ def _from_parts(parts: dict[str, str]) -> dt.date:
         raise ValueError(NOT_A_DATE) from None
 
 
-def _without_times(text: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Timestamps are nearly all distinct, and their days are few."""
-    has_times = pc.any(pc.match_substring(text, ":")).as_py()
-    return pc.replace_substring_regex(text, r"(\S)" + TIME, r"\1") if has_times else text
+def _without_plain_times(text: pa.ChunkedArray, clock: Clock) -> pa.ChunkedArray:
+    """Timestamps are nearly all distinct, and their days are few. A time that may move its day stays."""
+    if not pc.any(pc.match_substring(text, ":")).as_py():
+        return text
+    days = pc.replace_substring_regex(text, r"(\S)" + TIME, r"\1")
+    if clock.zone or not clock.has_warned:
+        return pc.if_else(
+            pc.match_substring_regex(text, CLOCK + (ZONE if clock.zone else UTC) + "$"), text, days
+        )
+    return days
 
 
-def _local_days(cells: pa.ChunkedArray) -> np.ndarray:
-    if getattr(cells.type, "tz", None):
-        moments = cells.to_pandas().dt.tz_localize(None).to_numpy()
-    else:
-        moments = cells.to_numpy()
-    return moments.astype("datetime64[D]", copy=False).astype("datetime64[us]")
+def _time_of_day(text: str, parts: dict[str, str]) -> tuple[dt.time, str]:
+    """With the zone as it is written."""
+    if fraction := parts.get("fraction"):
+        seconds = min(round(float("0." + fraction) * 86_400), 86_399)
+        return (dt.datetime.min + dt.timedelta(seconds=seconds)).time(), ""
+    if compact := parts.get("clock"):
+        text = f" {compact[:2]}:{compact[2:4]}:{compact[4:]}"
+    if not (time := re.search(TIME, text.translate(HALF_WIDTH))):
+        return dt.time(), ""
+    hour, minute, second = (int(time[unit] or 0) for unit in ("hour", "minute", "second"))
+    if half := time["noon"] or time["half"]:
+        hour = hour % 12 + 12 * (half.lower() in ("下午", "pm"))
+    zone = time["zone"] or ""
+    if (hour, minute, second) == (24, 0, 0):
+        return dt.time.max, zone
+    try:
+        return dt.time(hour, minute, min(second, 59), int((time["part"] or "").ljust(6, "0")[:6])), zone
+    except ValueError:
+        raise ValueError("has no such time of day. Correct it.") from None

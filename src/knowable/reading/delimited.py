@@ -1,6 +1,5 @@
 """CSV and other delimited text, streamed."""
 
-import codecs
 import csv
 import gzip
 import io
@@ -9,9 +8,8 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
-from pathlib import Path
 from statistics import median_high, mode
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -19,15 +17,14 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from knowable.errors import StudyError
-from knowable.notices import warn
-from knowable.reading.cells import Chunk, RawTable, Request
+from knowable.reading.cells import Chunk, DataFile, RawTable, Request
+from knowable.reading.encodings import known_encoding, text_encoding
 from knowable.reading.layout import HEAD_ROWS, Layout, Row
 from knowable.reading.limits import MAX_LINE_CHARACTERS, MAX_TEXT_BYTES, refuse_past
-from knowable.settings.data import Source
+from knowable.settings.source import Source
 from knowable.text import PADDING
 
-# Among all code pages, a few Chinese words are often taken for Korean or Cyrillic.
-ENCODINGS = ["utf_8", "gb18030", "utf_16", "utf_16_le"]
+PLAIN_LINES = re.compile(rb"\A[^\0\x80-\xff]*[\r\n\x1a]|\x1a+\Z")
 SEPARATORS = ",;\t|"
 SEPARATOR_NAMES = {"\\t": "\t", "tab": "\t"}
 SAMPLE_BYTES = 2**20
@@ -35,28 +32,39 @@ BLOCK_CHARACTERS = 2**23
 FOOT_LINES = 200
 
 
-def open_delimited(file: Path, source: Source) -> RawTable:
-    refuse_past(MAX_TEXT_BYTES, file.stat().st_size, "bytes of text", file, "Save it as Parquet.")
+def open_delimited(file: DataFile, source: Source) -> RawTable:
+    _check_size(file, file.path.stat().st_size)
     text = _TextFile(file, source)
     layout = text.layout
-    return RawTable(str(file), layout.names, text.read, layout.header.number, text.separator, layout.decimal)
+    return RawTable(
+        str(file), layout.names, text.read, layout.header_row, text.separator, layout.decimal, layout.unlisted
+    )
+
+
+def _check_size(file: DataFile, size: int) -> None:
+    refuse_past(MAX_TEXT_BYTES, size, "bytes of text", file, "Save it as Parquet.")
 
 
 class _TextFile:
-    def __init__(self, file: Path, source: Source) -> None:
+    def __init__(self, file: DataFile, source: Source) -> None:
         self.file = file
-        self.encoding = _known_encoding(source.encoding, file) if source.encoding else _encoding(file)
+        self.encoding = known_encoding(source.encoding, file) if source.encoding else _encoding(file)
         with self._opened() as stream:
             lines = list(islice(iter(lambda: stream.readline(MAX_LINE_CHARACTERS + 1), ""), HEAD_ROWS))
             longest = max(map(len, lines), default=0)
             refuse_past(MAX_LINE_CHARACTERS, longest, "characters in a line", file, "Export it as a table.")
+            lines = _with_even_header(lines)
             hint = re.fullmatch(r'"?sep=(.)"?\n', lines[0], re.IGNORECASE) if lines else None
-            self.separator = _given_separator(source, file) or (hint[1] if hint else _sniffed(lines, file))
+            self.separator = _given_separator(source, file) or (
+                hint[1] if hint else _sniffed(lines, file, len(source.columns))
+            )
             head = list(self._rows(chain(lines, stream), first=1, lines=len(lines)))
-        self.layout = Layout(str(file), [row for row, _ in head[bool(hint) :]], source.missing)
-        self.heading_lines = next(last for row, last in head if row.number == self.layout.last_heading_row)
+        self.layout = Layout(str(file), [row for row, _ in head[bool(hint) :]], source)
+        self.heading_lines = max(
+            (last for row, last in head if row.number <= self.layout.last_heading_row), default=0
+        )
         self.width = len(self.layout.names)
-        self.named_width = max(self.layout.header.filled) + 1
+        self.named_width = self.layout.named_width
         self.usual_width = mode([len(row.cells) for row in self.layout.sample] or [self.width])
 
     def read(self, request: Request) -> Iterator[Chunk]:
@@ -65,6 +73,7 @@ class _TextFile:
             done = sum(1 for _ in islice(stream, self.heading_lines))
             lines: list[str] = []
             while more := stream.readlines(BLOCK_CHARACTERS):
+                _check_size(self.file, stream.buffer.tell())
                 lines += more
                 if (count := len(lines) - FOOT_LINES) <= 0:
                     continue
@@ -81,7 +90,7 @@ class _TextFile:
             yield self._chunk(tail[: len(tail) - self.layout.footer_rows(tail)], request.positions)
 
     @contextmanager
-    def _opened(self) -> Iterator[IO[str]]:
+    def _opened(self) -> Iterator[io.TextIOWrapper]:
         try:
             with _binary(self.file) as binary, io.TextIOWrapper(binary, self.encoding) as stream:
                 yield stream
@@ -106,7 +115,7 @@ class _TextFile:
     def _regular_chunk(self, lines: list[str], first: int, positions: list[int]) -> Chunk | None:
         """Arrow's quick reading, if each line is one full row. The last only shows that quotes closed."""
         text = "".join(lines)
-        if self.usual_width < self.named_width or f'{self.separator} "' in text:
+        if self.usual_width < max(self.named_width, max(positions) + 1) or f'{self.separator} "' in text:
             return None
         names = [str(position) for position in range(self.usual_width)]
         wanted = [names[position] for position in positions]
@@ -136,12 +145,12 @@ class _TextFile:
             # Under a header that ends in a separator, a shifted row would fill the nameless column.
             if len(row.cells) > self.usual_width and "".join(row.cells[self.named_width :]).strip(PADDING):
                 raise self._ragged(row)
-        columns = [pa.array([row.cells[position] for row in rows], pa.string()) for position in positions]
+        columns = [pa.array([row.cell(position) for row in rows], pa.string()) for position in positions]
         return Chunk(columns, [row.number for row in rows])
 
     def _ragged(self, row: Row) -> StudyError:
         return StudyError(
-            f"{self.file}, row {row.number} has {len(row.cells)} field(s), and the header has "
+            f"{self.file}, row {row.number} has {len(row.cells)} field(s), and the table has "
             f"{self.named_width}: {self.separator.join(row.cells)[:80]!r}. Correct or delete the row, put "
             f"values that hold {self.separator!r} in quotes, or export the file again if it is cut short."
         )
@@ -152,53 +161,52 @@ def _blanks(text: pa.ChunkedArray) -> np.ndarray:
 
 
 @contextmanager
-def _binary(file: Path) -> Iterator[Any]:
+def _binary(file: DataFile) -> Iterator[Any]:
     try:
-        with gzip.open(file) if file.suffix.lower() == ".gz" else file.open("rb") as stream:
+        with gzip.open(file.path) if file.start.startswith(b"\x1f\x8b") else file.path.open("rb") as stream:
             yield stream
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise StudyError(f"{file} is damaged or cut short ({error}). Copy or export it again.") from None
 
 
-def _encoding(file: Path) -> str:
-    import charset_normalizer
-
+def _encoding(file: DataFile) -> str:
     with _binary(file) as stream:
         sample = stream.read(SAMPLE_BYTES)
-    if len(sample) == SAMPLE_BYTES and b"\0" not in sample:
-        sample = sample[: max(sample.rfind(b"\n"), sample.rfind(b"\r"))]  # not within a character
-    matches = charset_normalizer.from_bytes(sample, threshold=0.5, cp_isolation=ENCODINGS)
-    if not (likeliest := [match.encoding for match in matches]):
+    # A footer may be all that tells the encoding.
+    if not (found := text_encoding(PLAIN_LINES.sub(b"", sample))):
         raise StudyError(
-            f"{file} is not Parquet, Feather, HDF5, a workbook, or text in UTF-8, GBK or UTF-16. "
+            f"{file} is not Parquet, Feather, HDF5, Stata, SAS, a workbook, or text in UTF-8, GBK or UTF-16. "
             "If it is text, set encoding, such as cp1252 or big5. If not, export it again in one of these."
         )
-    if likeliest[:2] == ["gb18030", "utf_8"]:
-        warn("ambiguous_encoding", file=file)
-        return "utf-8-sig"
-    return _known_encoding(likeliest[0], file)
+    return known_encoding(found, file)
 
 
-def _known_encoding(name: str, file: Path) -> str:
-    try:
-        "".encode(name)
-        known = codecs.lookup(name).name
-    except LookupError:
-        raise StudyError(
-            f"{file}: there is no encoding {name!r}. Try utf-8, gbk, utf-16 or cp1252."
-        ) from None
-    # Each reads all that its narrower namesake does.
-    return {"utf-8": "utf-8-sig", "gbk": "gb18030", "gb2312": "gb18030"}.get(known, known)
+def _with_even_header(lines: list[str]) -> list[str]:
+    """Tongdaxin parts its header by tabs, whatever parts its rows."""
+    tabbed = [at for at, line in enumerate(lines) if "\t" in line.strip()]
+    if len(tabbed) != 1 or re.search(r"[,;|]", header := lines[at := tabbed[0]].strip()):
+        return lines
+    below = next((line for line in lines[at + 1 :] if line.strip()), "")
+    for separator in ";|,":
+        if header.count("\t") in (below.count(separator), below.rstrip("\n" + separator).count(separator)):
+            return [*lines[:at], header.replace("\t", separator) + "\n", *lines[at + 1 :]]
+    return lines
 
 
-def _given_separator(source: Source, file: Path) -> str | None:
+def _given_separator(source: Source, file: DataFile) -> str | None:
     separator = SEPARATOR_NAMES.get((source.separator or "").lower(), source.separator)
     if separator and (len(separator) > 1 or not separator.isascii() or separator in '"\r\n'):
         raise StudyError(f"{file}: separator is {separator!r}. Set it to one character, such as ';', or tab.")
     return separator
 
 
-def _sniffed(lines: list[str], file: Path) -> str:
+def _sniffed(lines: list[str], file: DataFile, width: int) -> str:
+    # With no header above them, decimal commas look like separators, so a known width decides.
+    for separator in "\t;|," if width > 1 else "":
+        if 2 * sum(line.count(separator) == width - 1 for line in lines) > sum(
+            map(bool, map(str.strip, lines))
+        ):
+            return separator
     # The sniffer wants even rows, so it is shown none of the short ones: titles, blanks and footers.
     counts = [max(map(line.count, SEPARATORS)) for line in lines]
     usual = median_high([count for count in counts if count] or [0])

@@ -1,9 +1,11 @@
-"""The files of a source as one table of cells, with the keys of partition folders as columns."""
+"""The files of a source as one table of cells, with partition keys and names in braces as columns."""
 
 import datetime as dt
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -11,12 +13,15 @@ import numpy as np
 import pyarrow as pa
 
 from knowable.errors import StudyError
-from knowable.reading.cells import Chunk, RawTable, Request
+from knowable.reading.archives import is_archive, members
+from knowable.reading.cells import Chunk, DataFile, RawTable, Request
 from knowable.reading.formats import open_table
 from knowable.reading.limits import batch_rows
-from knowable.reading.locate import source_files
+from knowable.reading.locate import path_keys, source_files, split_at_archive
 from knowable.reading.names import find_column, folded, nearest
-from knowable.settings.data import Source
+from knowable.reading.patterns import BRACES, captured
+from knowable.reading.wide import stacked
+from knowable.settings.source import Source
 
 NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
@@ -59,17 +64,34 @@ class Batch:
         raise IndexError(position)
 
 
+@dataclass(frozen=True)
+class Part:
+    """One file of a source, with the columns that its path gives."""
+
+    file: Callable[[], DataFile]
+    keys: dict[str, str]
+
+
 class Files:
-    def __init__(self, source: Source, folder: Path) -> None:
-        self.source, self.folder = source, folder
+    """`entity` names the column that a wide file's ids go to."""
+
+    def __init__(self, source: Source, folder: Path, entity: str) -> None:
+        self.source, self.folder, self.entity = source, folder, entity
+        self.outer, self.inner = split_at_archive(source.path, folder)
         self.paths = source_files(source.path, folder)
-        self.first = open_table(self.paths[0], source)
-        self.names = _names(self.first, _partition_keys(self.paths[0], folder))
+        with closing(self._parts()) as parts:
+            if not (part := next(parts, None)):
+                what = f"No file matches {source.path}" if self.inner else f"{source.path} holds no data file"
+                raise StudyError(f"{what}. Check what the archive holds, and set path to it.")
+            self.first = self._table(part)
+        self.names = _names(self.first, part.keys)
+        stored = set(map(folded, self.first.names))
+        self.shadowed = [name for name in BRACES.findall(source.path) if folded(name) in stored]
 
     def batches(self, wanted: Sequence[str], since: Since | None = None) -> Iterator[Batch]:
         batch, limit = Batch(), batch_rows(len(wanted))
-        for path in self.paths:
-            for title, chunk in self._chunks(path, wanted, since):
+        for number, part in enumerate(self._parts()):
+            for title, chunk in self._chunks(part, number == 0, wanted, since):
                 for start in range(0, len(chunk.rows), limit):
                     span = slice(start, start + limit)
                     piece = Chunk([cells[span] for cells in chunk.columns], chunk.rows[span])
@@ -86,12 +108,34 @@ class Files:
     def found(self, wanted: Sequence[str]) -> list[str]:
         return [_found(name, self.names, self.first) for name in wanted]
 
-    def _chunks(self, path: Path, wanted: Sequence[str], since: Since | None) -> Iterator[tuple[str, Chunk]]:
-        keys = _partition_keys(path, self.folder)
+    def _parts(self) -> Generator[Part, None, None]:
+        for path in self.paths:
+            within = path.relative_to(self.folder) if path.is_relative_to(self.folder) else path
+            keys = _partition_keys(within) | (path_keys(self.outer, self.folder, path) or {})
+            if not is_archive(DataFile(path, str(path))):
+                yield Part(partial(DataFile, path, str(path)), keys)
+                continue
+            with members(path) as found:
+                for member in found:
+                    named = captured(self.inner, member.name) if self.inner else {}
+                    if named is not None and all(
+                        keys.get(name, named[name]) == named[name] for name in named
+                    ):
+                        yield Part(member.unpacked, keys | _partition_keys(Path(member.name)) | named)
+
+    def _table(self, part: Part) -> RawTable:
+        table = open_table(part.file(), self.source)
+        return stacked(table, self.source, self.entity) if self.source.wide else table
+
+    def _chunks(
+        self, part: Part, is_first: bool, wanted: Sequence[str], since: Since | None
+    ) -> Iterator[tuple[str, Chunk]]:
+        keys = part.keys
         date_key = since and find_column(since.column, list(keys))
-        if since and date_key and since.is_earlier(keys[date_key]):
+        # A file's own column counts, and its name may give only the first of its dates.
+        if since and date_key and date_key not in self.shadowed and since.is_earlier(keys[date_key]):
             return
-        table = self.first if path == self.paths[0] else open_table(path, self.source)
+        table = self.first if is_first else self._table(part)
         names = _names(table, keys)
         found = [_found(name, names, table) for name in wanted]
         # Even if only keys are wanted, some column has to tell the number of rows.
@@ -107,9 +151,8 @@ class Files:
             yield table.title, Chunk(columns, chunk.rows)
 
 
-def _partition_keys(path: Path, folder: Path) -> dict[str, str]:
-    within = path.relative_to(folder) if path.is_relative_to(folder) else path
-    pairs = (part.split("=", 1) for part in within.parent.parts if "=" in part)
+def _partition_keys(path: Path) -> dict[str, str]:
+    pairs = (part.split("=", 1) for part in path.parent.parts if "=" in part)
     return {unquote(key): "" if value == NULL_PARTITION else unquote(value) for key, value in pairs}
 
 

@@ -2,20 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
 import tables
 
 from knowable.errors import StudyError
-from knowable.reading.cells import Chunk, RawTable, Request, from_objects, plain
+from knowable.reading.cells import Chunk, DataFile, RawTable, Request, from_series
 from knowable.reading.limits import batch_rows
 from knowable.reading.names import chosen_key
-from knowable.settings.data import Source
+from knowable.settings.source import Source
 
 
-def open_hdf(file: Path, source: Source) -> RawTable:
+def open_hdf(file: DataFile, source: Source) -> RawTable:
     with _store(file) as store:
         keys = [key.lstrip("/") for key in store if "/meta/" not in key]
         if not keys:
@@ -35,15 +33,15 @@ def open_hdf(file: Path, source: Source) -> RawTable:
                 with _store(file) as store:
                     part = _columns(store.select(key, start=first, stop=first + step))
                 values = [part[position][1] for position in request.positions]
-            yield Chunk(list(map(_cells, values)), range(first + 1, first + 1 + len(values[0])))
+            yield Chunk(list(map(from_series, values)), range(first + 1, first + 1 + len(values[0])))
 
     return RawTable(f"{file} (key {key!r})", [name for name, _ in start], read)
 
 
 @contextmanager
-def _store(file: Path) -> Iterator[pd.HDFStore]:
+def _store(file: DataFile) -> Iterator[pd.HDFStore]:
     try:
-        with pd.HDFStore(file, "r") as store:
+        with pd.HDFStore(file.path, "r") as store:
             yield store
     except tables.HDF5ExtError:
         raise StudyError(
@@ -61,12 +59,3 @@ def _columns(stored: pd.DataFrame | pd.Series) -> list[tuple[str, pd.Series]]:
             default = "index" if frame.index.nlevels == 1 else f"level_{position}"
             levels.append((default if name is None else str(name), pd.Series(level)))
     return levels + [(str(name), values) for name, values in frame.items()]
-
-
-def _cells(values: pd.Series) -> pa.Array | pa.ChunkedArray:
-    if isinstance(values.dtype, pd.PeriodDtype):
-        values = values.dt.to_timestamp()
-    if values.dtype == object or values.dtype.kind == "c":
-        return from_objects(values.astype(object).where(values.notna(), None).tolist())
-    cells = pa.array(values)
-    return cells if isinstance(cells, pa.ChunkedArray) else plain(cells)

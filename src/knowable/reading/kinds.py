@@ -10,11 +10,12 @@ import pyarrow as pa
 
 from knowable.reading.cells import Distinct, RawTable, Unreadable, is_dated, is_numeric
 from knowable.reading.dates import DateReader
-from knowable.reading.numbers import NumberReader
-from knowable.settings.data import Source
+from knowable.reading.numbers import NumberReader, has_unit
+from knowable.reading.zones import Clock
+from knowable.settings.source import Source
 from knowable.text import MISSING_TEXT, MISSING_VALUE, spelling
 
-Kind = Literal["id", "text", "number", "date", "auto"]
+Kind = Literal["id", "text", "number", "date", "moment", "auto"]
 
 # Leading zeros, or more digits than a float holds.
 CODE = re.compile(r"0[0-9]+|[0-9]{16,}")
@@ -27,15 +28,19 @@ class Column:
 
     def __init__(
         self,
+        name: str,
         kind: Kind,
         source: Source,
         first: RawTable,
         whole_column: Callable[[], Iterator[pa.ChunkedArray]],
     ) -> None:
         self.markers = {spelling(marker) for marker in source.missing}
+        self.clock = Clock(source.time_zone, source.path, name)
+        dates = DateReader(source, self.clock, whole_column)
         self.readers: dict[Kind, Callable[[pa.ChunkedArray], Any]] = {
             "number": NumberReader(source, first, whole_column),
-            "date": DateReader(source, whole_column),
+            "date": dates.days,
+            "moment": dates.moments,
             "text": self._text,
             "id": _ids,
         }
@@ -66,6 +71,12 @@ class Column:
         # A column of nothing but "None" is a category, and not a number that is always missing.
         only_words = self.has_words and not self.has_values
         return self.readers["text" if only_words else self.possible[0]](cells)
+
+    def rescaled(self, cells: pa.ChunkedArray, values: Any) -> np.ndarray:
+        """Which of the values read from these cells were scaled by a sign such as % or 万."""
+        if self.possible[0] != "number" or is_numeric(cells):
+            return np.zeros(len(cells), bool)
+        return has_unit(cells) & pd.notna(values)
 
     def _fits(self, kind: Kind, cells: pa.ChunkedArray) -> bool:
         try:

@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 from knowable.errors import StudyError
 from knowable.notices import warn
-from knowable.reading.dates import date_parts
+from knowable.reading.dates import date_parts, is_day
+from knowable.reading.names import folded
 from knowable.reading.numbers import deciding_mark, possible_marks
+from knowable.settings.source import Source
 from knowable.text import DASHES, MISSING_VALUE, PADDING
 
 HEAD_ROWS = 150
@@ -27,6 +29,8 @@ SOURCE_LINE = re.compile(
     re.IGNORECASE,
 )
 TOTAL = re.compile(r"((grand )?totals?|sum|合 *计|总 *计|汇总)[:：]?", re.IGNORECASE)
+ROW_NUMBER = re.compile(r"0|[1-9][0-9]*")
+YEAR = re.compile(r"(19|20)[0-9]{2}")
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,13 @@ class Row:
     @cached_property
     def has_values(self) -> bool:
         return any(map(_is_value, self.filled.values()))
+
+    @property
+    def start(self) -> str:
+        return ", ".join(list(self.filled.values())[:3])
+
+    def cell(self, at: int) -> str:
+        return self.cells[at] if at < len(self.cells) else ""
 
 
 def _is_value(text: str) -> bool:
@@ -58,17 +69,31 @@ def _casing(text: str) -> str:
 class Layout:
     """A row is left out only when nothing in it looks like data. Any other row is read, or refused."""
 
-    def __init__(self, title: str, head: Sequence[Row], markers: Sequence[str]) -> None:
+    def __init__(self, title: str, head: Sequence[Row], source: Source) -> None:
         self.title = title
-        self.markers = MISSING_VALUE | {marker.lower() for marker in markers}
+        self.markers = MISSING_VALUE | {marker.lower() for marker in source.missing}
         rows = [row for row in head if row.filled]
         if not rows:
             raise StudyError(f"{title} is empty. Export it again.")
-        self.header = _header(rows)
+        self.replaced: list[Row] = []
+        header = _levelled_header(rows, title, bool(source.wide)) or (source.wide and _wide_header(rows))
+        self.header = header or _header(rows)
+        is_headed = not source.columns or _is_spelled_out(source.columns, self.header)
+        if not is_headed:
+            self.header = self._given_header(rows, source.columns)
+        self.header_row = self.header.number if is_headed else None
         self.names = [cell.strip(PADDING) for cell in self.header.cells]
         below = [row for row in rows if row.number > self.header.number]
         self.sample = [row for row in below if row.has_values] or below[NOTE_ROWS:]
-        self.notes = self._notes(below[:NOTE_ROWS])
+        self.notes = self._notes(below[:NOTE_ROWS]) if is_headed else []
+        if not (source.columns or source.wide) and self._is_data(self.header):
+            raise StudyError(
+                f"{title} seems to have no header: row {self.header.number} ({self.header.start}) looks like "
+                "the rows below it. Name all its columns in the config, as in columns: [date, close, volume]."
+            )
+        self.named_width = max(self.header.filled) + 1
+        self.unlisted: list[str] = []
+        self._name_the_nameless(below)
 
     @property
     def last_heading_row(self) -> int:
@@ -81,6 +106,8 @@ class Layout:
         return marks.pop() if len(marks) == 1 else None
 
     def warn_of_notes(self) -> None:
+        for row in self.replaced:
+            self._warn(row, "replaced_header")
         if not any(map(self._is_units, self.notes)):
             for row in self.notes:
                 self._warn(row, "description_row")
@@ -93,6 +120,61 @@ class Layout:
             elif row.filled and not self._is_source_line(row):
                 return count
         return len(tail)
+
+    def _given_header(self, rows: Sequence[Row], names: Sequence[str]) -> Row:
+        """The config's names, as a row just above the first row of data."""
+        self.sample = [row for row in rows if row.has_values]
+        if all(SOURCE_LINE.match(row.start) for row in rows):
+            return Row(rows[-1].number, names)
+        widest = max(max(row.filled) + 1 for row in self.sample or rows)
+        if not widest <= len(names) <= max(len(row.cells) for row in self.sample or rows):
+            raise StudyError(
+                f"{self.title} has {widest} column(s), and columns names {len(names)}. Name each, in order."
+            )
+        for row in rows:
+            if len(row.cells) >= len(names):
+                if not self._is_heading(row):
+                    return Row(row.number - 1, names)
+                self.replaced.append(row)
+        return Row(rows[-1].number, names)
+
+    def _is_heading(self, row: Row) -> bool:
+        """Words above values, or a lone title."""
+        worded = [at for at, text in row.filled.items() if text.lower() not in self.markers]
+        if row.has_values or not worded:
+            return False
+        is_title = len(row.filled) == 1 and not self._is_like_others(row, worded[0])
+        return any(self._holds_values(row, at) for at in worded) or (is_title and bool(self.sample))
+
+    def _is_like_others(self, row: Row, at: int) -> bool:
+        return _shape(_casing(row.filled[at])) in (_shape(_casing(text)) for text in self._others(row, at))
+
+    def _is_data(self, header: Row) -> bool:
+        """Numbers above numbers and dates above dates. Years and a count from 0 are names."""
+        cells = {at: text for at, text in header.filled.items() if text.lower() not in self.markers}
+        values = {at: text for at, text in cells.items() if self._holds_values(header, at)}
+        if all(YEAR.fullmatch(text) or text == str(at - min(values)) for at, text in values.items()):
+            return False
+        if not all(
+            _is_value(text) and is_day(text) == is_day(self._others(header, at)[0])
+            for at, text in values.items()
+        ):
+            return False
+        # Only the first cell tells a header such as "segment, 30, 60, 90" from a row.
+        first = min(min(row.filled) for row in self.sample)
+        has_days = any(map(is_day, values.values()))
+        return first in values or has_days or (first in cells and self._is_like_others(header, first))
+
+    def _name_the_nameless(self, below: Sequence[Row]) -> None:
+        """Only the first is an index. The others are more often remarks in the margin."""
+        for at in [at for at, name in enumerate(self.names) if not name]:
+            cells = [row.filled[at] for row in self.sample or below if at in row.filled]
+            if cells and (name := f"column_{at + 1}") not in self.names:
+                # Codes and dates are of one length, unlike the row numbers that pandas saves.
+                is_code = len(set(map(len, cells))) == 1 and len(cells[0]) > 3
+                is_count = all(map(ROW_NUMBER.fullmatch, cells)) and not is_code
+                self.unlisted += [name] * (is_count or at > min(self.header.filled))
+                self.names[at] = name
 
     @cached_property
     def _columns(self) -> list[list[str]]:
@@ -150,14 +232,16 @@ class Layout:
         return bool(TOTAL.fullmatch(text)) and sums and not self._looks_like_data(row, at)
 
     def _warn(self, row: Row, kind: str) -> None:
-        start = ", ".join(list(row.filled.values())[:3])
-        warn(kind, file=self.title, row=row.number, start=start)
+        warn(kind, file=self.title, row=row.number, start=row.start)
 
 
 def _header(rows: Sequence[Row]) -> Row:
     """The first row that spans the table, unless a fuller row of nothing but names follows it."""
     widest = max(len(row.filled) for row in rows)
     first = next(row for row in rows if 2 * len(row.filled) > widest)
+    above = rows[: rows.index(first)][-1:]
+    if first.has_values and above and not above[0].has_values and [0, *above[0].filled] == list(first.filled):
+        return above[0]  # one name, beside an index that has none
     for row in rows[rows.index(first) + 1 : TITLE_ROWS]:
         if row.has_values and len(row.filled) == widest:
             break
@@ -166,6 +250,36 @@ def _header(rows: Sequence[Row]) -> Row:
         if not row.has_values and (is_fuller or (first.has_values and len(first.filled) <= 2)):
             first = row
     return first
+
+
+def _wide_header(rows: Sequence[Row]) -> Row | None:
+    """Ids may look like numbers, so the header is told by the dates below it."""
+    above = list(takewhile(lambda row: not (_is_dated(row) and len(row.filled) > 1), rows))
+    return max(above, key=lambda row: len(row.filled)) if 0 < len(above) < len(rows) else None
+
+
+def _levelled_header(rows: Sequence[Row], title: str, is_wide: bool) -> Row | None:
+    """pandas saves two levels of names in two rows, and the name of the dates alone in a third."""
+    for upper, lower, index, first in zip(rows[:TITLE_ROWS], rows[1:], rows[2:], rows[3:], strict=False):
+        is_named = all(0 in row.filled and not _is_value(row.filled[0]) for row in (upper, lower, index))
+        if is_named and len(index.filled) == 1 < len(upper.filled) == len(lower.filled) and _is_dated(first):
+            levels = [level for level in (upper, lower) if _names_in(level) == len(level.filled)]
+            if not levels:
+                raise StudyError(
+                    f"{title} has several columns for each of several entities, in rows {upper.number} and "
+                    f"{lower.number}. Save a file for each entity, or a row for each entity and date."
+                )
+            names = min(levels, key=lambda level: (level.filled[0].lower() == "ticker") != is_wide)
+            return Row(index.number, [index.cells[0], *names.cells[1:]])
+    return None
+
+
+def _is_dated(row: Row) -> bool:
+    return bool(date_parts(next(iter(row.filled.values()))))
+
+
+def _is_spelled_out(names: Sequence[str], header: Row) -> bool:
+    return sorted(map(folded, names)) == sorted(map(folded, header.filled.values()))
 
 
 def _names_in(row: Row) -> int:

@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from pathlib import Path
 
 from knowable.errors import StudyError, listing
 from knowable.notices import suggestion
@@ -38,7 +37,7 @@ def nearest(wanted: str, names: Sequence[str]) -> str:
     return f"Did you mean {' '.join(longer[0].split())!r}?" if longer else suggestion(wanted, names)
 
 
-def chosen_key(key: str | None, keys: Sequence[str], file: Path, noun: str) -> str:
+def chosen_key(key: str | None, keys: Sequence[str], file: object, noun: str) -> str:
     if key is None:
         if len(keys) != 1:
             error = SeveralKeys(f"{file} has the {noun}s {listing(keys)}. Set key to one of them.")

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knowable.reading.cells import MIXED, Distinct, RawTable, is_numeric, is_text
-from knowable.settings.data import Source
+from knowable.settings.source import Source
 from knowable.text import HALF_WIDTH, MISSING_VALUE, unwrapped
 
 POWERS = {"%": -2, "‰": -3, "万": 4, "亿": 8, "万亿": 12, "": 0}
@@ -47,6 +47,12 @@ def possible_marks(text: str) -> list[str]:
 
 def deciding_mark(texts: Iterable[str]) -> str | None:
     return next((marks[0] for marks in map(possible_marks, texts) if len(marks) == 1), None)
+
+
+def has_unit(cells: pa.ChunkedArray) -> np.ndarray:
+    return (
+        pc.match_substring_regex(_written_cells(cells), f"[％{''.join(POWERS)}]").fill_null(False).to_numpy()
+    )
 
 
 class NumberReader:

@@ -45,6 +45,7 @@ OUTCOME = _words(
 BAD = _words("bad|charged off|default|defaulted|written off", "^违约|^逾期|^已?核销|^坏|^不良")
 YES = _words("^(1|true|yes|y)$", "^是$")
 UNRESOLVED = _words("current|late|grace|issued|pending|open", "还款中|未到期")
+WEIGHT = _words("^((sample|sampling|case|obs|row|freq) ?)?(weights?|wgt|wt)$", "^(样本|抽样)?权重$")
 HINDSIGHT = _words(
     "recovery|recoveries|total pymnt|total rec|out prncp|last pymnt|last fico|settlement|hardship|"
     "next|fwd|forward|future",
@@ -94,7 +95,11 @@ def entity_column(sample: pd.DataFrame, date: str | None) -> str | None:
 
 
 def outcome_column(sample: pd.DataFrame, keys: list[str], by_name_only: bool) -> str | None:
-    counts = {name: sample[name].nunique() for name in reversed(sample.columns) if name not in keys}
+    counts = {
+        name: sample[name].nunique()
+        for name in reversed(sample.columns)
+        if name not in keys and not says(WEIGHT, name)
+    }
     few = sorted((name for name in counts if 2 <= counts[name] <= MOST_OUTCOMES), key=counts.__getitem__)
     likely = [name for name in few if says(OUTCOME, name)]
     if not by_name_only:
@@ -125,7 +130,7 @@ def price_column(sample: pd.DataFrame, keys: list[str]) -> str | None:
 
 
 def is_category(name: str, values: pd.Series) -> bool:
-    return values.dtype == "str" or says(CODE, name)
+    return values.dtype == "str" or says(CODE, name) or says(ID, name)
 
 
 def reason_against(name: str, values: pd.Series, entities: int) -> str | None:
@@ -142,7 +147,9 @@ def reason_against(name: str, values: pd.Series, entities: int) -> str | None:
         return "restates the row's date, so later rows lie outside what was learned"
     if says(HINDSIGHT, name):
         return "may be recorded after the outcome"
-    if says(ID, name) and 2 * distinct > entities:
+    if says(WEIGHT, name) and values.dtype == float and (present > 0).all():
+        return "seems to weigh the rows of a sample, and such weights often give the outcome away"
+    if says(ID, name) and (2 * distinct > entities or 10 * distinct > len(present)):
         return "an id"
     if not is_category(name, values):
         return "a count of the rows" if (values.diff().dropna() == 1).all() else None

@@ -8,21 +8,21 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from knowable.errors import StudyError
-from knowable.reading.cells import Chunk, RawTable, Request, from_objects
+from knowable.reading.cells import Chunk, DataFile, RawTable, Request, from_objects
 from knowable.reading.layout import HEAD_ROWS, Layout, Row
 from knowable.reading.limits import MAX_WORKBOOK_BYTES, refuse_past
 from knowable.reading.names import chosen_key
-from knowable.settings.data import Source
+from knowable.settings.source import Source
 from knowable.text import PADDING, spelling
 
 FOOT_ROWS = 50
 
 
-def open_sheet(file: Path, source: Source) -> RawTable:
+def open_sheet(file: DataFile, source: Source) -> RawTable:
     name, grid = _sheet(file, source.key)
     title = f"{file} (sheet {name!r})"
     rows = [(number, cells) for number, cells in enumerate(grid, 1) if not all(map(_is_blank, cells))]
-    layout = Layout(title, _spelled(rows[:HEAD_ROWS]), source.missing)
+    layout = Layout(title, _spelled(rows[:HEAD_ROWS]), source)
 
     def read(request: Request) -> Iterator[Chunk]:
         layout.warn_of_notes()
@@ -31,7 +31,7 @@ def open_sheet(file: Path, source: Source) -> RawTable:
         columns = [from_objects([cells[position] for _, cells in body]) for position in request.positions]
         yield Chunk(columns, [number for number, _ in body])
 
-    return RawTable(title, layout.names, read, layout.header.number)
+    return RawTable(title, layout.names, read, layout.header_row, unlisted=layout.unlisted)
 
 
 def _is_blank(cell: Any) -> bool:
@@ -42,11 +42,11 @@ def _spelled(rows: list[tuple[int, list[Any]]]) -> list[Row]:
     return [Row(number, list(map(spelling, cells))) for number, cells in rows]
 
 
-def _sheet(file: Path, key: str | None) -> tuple[str, list[list[Any]]]:
+def _sheet(file: DataFile, key: str | None) -> tuple[str, list[list[Any]]]:
     try:
-        refuse_past(MAX_WORKBOOK_BYTES, _unpacked_bytes(file), "bytes unpacked", file, "Save it as CSV.")
+        refuse_past(MAX_WORKBOOK_BYTES, _unpacked_bytes(file.path), "bytes unpacked", file, "Save it as CSV.")
         # From a stream, the format is told by the content, and not by a name that may lie.
-        with file.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
+        with file.path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
             names = book.sheet_names
             if key is None and len(names) > 1:
                 shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
@@ -55,7 +55,7 @@ def _sheet(file: Path, key: str | None) -> tuple[str, list[list[Any]]]:
             return name, book.get_sheet_by_name(name).to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise StudyError(
-            f"{file} cannot be read as a workbook ({error}). If it is an archive, unpack it. "
+            f"{file} cannot be read as a workbook ({error}). "
             "If it is cut short or has a password, save it again without one."
         ) from None
 

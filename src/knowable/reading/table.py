@@ -18,14 +18,14 @@ from knowable.reading.cells import Unreadable
 from knowable.reading.files import Batch, Files, Since
 from knowable.reading.kinds import Column, Kind
 from knowable.reading.names import find_column
-from knowable.settings.data import Source
+from knowable.settings.source import Source
 
 __all__ = ["Kind", "column_names", "find_column", "read_batches", "read_table"]
 
 
 def column_names(source: Source, folder: Path = Path()) -> list[str]:
-    """The columns of the source's first file, and then its partition keys."""
-    return Files(source, folder).names
+    """The columns of the source's first file, and then those that its path gives."""
+    return _files(source, folder, {}).names
 
 
 def read_batches(
@@ -35,20 +35,25 @@ def read_batches(
     folder: Path = Path(),
     others: bool = False,
     since: tuple[str, dt.date] | None = None,
+    rescaled: Counter[str] | None = None,
 ) -> Iterator[pd.DataFrame]:
     """At least one frame, under the names asked for.
 
     `others` adds the remaining columns as `auto`. `since` drops the rows that its column dates earlier.
+    `rescaled` gains, by column, the number of values that a sign such as % or 万 has scaled.
     """
-    files = Files(source, folder)
+    files = _files(source, folder, columns)
+    if files.shadowed:
+        warn("shadowed_braces", file=source.path, names=listing(files.shadowed))
     kinds = dict(columns)
     for name in _remaining(files, list(columns)) if others else []:
         kinds[name] = "auto"
     shown = list(kinds)
-    if since:
+    if since and kinds.get(since[0]) != "moment":
         kinds[since[0]] = "date"
     readers = {
-        name: Column(kind, source, files.first, partial(files.column, name)) for name, kind in kinds.items()
+        name: Column(name, kind, source, files.first, partial(files.column, name))
+        for name, kind in kinds.items()
     }
     _settle_kinds(files, readers)
     # A row whose date is a marker of the user's has no date, and must not be skipped as early.
@@ -56,7 +61,12 @@ def read_batches(
     has_rows = has_frames = False
     for batch in files.batches(list(readers), pushdown):
         typed = {name: _typed(batch, at, name, reader) for at, (name, reader) in enumerate(readers.items())}
-        if since and (early := typed[since[0]] < np.datetime64(since[1])).any():
+        early = typed[since[0]] < np.datetime64(since[1]) if since else np.zeros(batch.rows, bool)
+        if rescaled is not None:
+            for at, (name, reader) in enumerate(readers.items()):
+                if count := int(reader.rescaled(batch.cells(at), typed[name])[~early].sum()):
+                    rescaled[name] += count
+        if early.any():
             typed = {name: values[~early] for name, values in typed.items()}
         frame, has_rows = _frame(typed, shown), True
         if len(frame):
@@ -76,11 +86,18 @@ def read_table(
     folder: Path = Path(),
     others: bool = False,
     since: tuple[str, dt.date] | None = None,
+    rescaled: Counter[str] | None = None,
 ) -> pd.DataFrame:
-    frames = list(read_batches(source, columns, folder=folder, others=others, since=since))
+    frames = list(read_batches(source, columns, folder=folder, others=others, since=since, rescaled=rescaled))
     if len(frames) == 1:
         return frames[0]
     return pd.DataFrame({name: _joined([frame.pop(name) for frame in frames]) for name in list(frames[0])})
+
+
+def _files(source: Source, folder: Path, columns: Mapping[str, Kind]) -> Files:
+    """A wide file does not name its ids, so they go by the name that they are asked for."""
+    ids = (name for name, kind in columns.items() if kind == "id")
+    return Files(source, folder, next(ids, getattr(source, "entity", None) or "entity"))
 
 
 def _joined(parts: list[pd.Series]) -> Any:
@@ -90,7 +107,7 @@ def _joined(parts: list[pd.Series]) -> Any:
 
 
 def _remaining(files: Files, wanted: list[str]) -> list[str]:
-    taken, counts = set(files.found(wanted)), Counter(files.names)
+    taken, counts = {*files.found(wanted), *files.first.unlisted}, Counter(files.names)
     if repeated := [name for name, count in counts.items() if count > 1]:
         warn("repeated_columns", file=files.first.title, names=listing(repeated))
     return [name for name, count in counts.items() if count == 1 and name not in taken]

@@ -1,0 +1,29 @@
+"""Which encoding turns a file's bytes into text."""
+
+import codecs
+
+from knowable.errors import StudyError
+
+# Among all code pages, a few Chinese words are often taken for Korean or Cyrillic.
+ENCODINGS = ["utf-8", "utf-8-sig", "gb18030", "utf-16", "utf-16-le"]
+
+
+def text_encoding(sample: bytes) -> str | None:
+    import chardet
+
+    found = chardet.detect(
+        sample, max_bytes=len(sample) + 1, include_encodings=ENCODINGS, no_match_encoding=None
+    )
+    return found["encoding"]
+
+
+def known_encoding(name: str, file: object) -> str:
+    try:
+        "".encode(name)
+        known = codecs.lookup(name).name
+    except LookupError:
+        raise StudyError(
+            f"{file}: there is no encoding {name!r}. Try utf-8, gbk, utf-16 or cp1252."
+        ) from None
+    # Each reads all that its narrower namesake does.
+    return {"utf-8": "utf-8-sig", "gbk": "gb18030", "gb2312": "gb18030"}.get(known, known)
