@@ -57,6 +57,7 @@ def _drafted(source: Source, path_in_config: str) -> str:
         f"entity: {_name(entity)}  # CONFIRM: the id column; with null, each row is its own entity",
         f"date: {_name(date)}  # CONFIRM: {date_note}",
     ]
+    holdout: dt.date | None
     if dates and price:
         frequency, horizon, holdout = _panel_timing(dates)
         panel.append(f"frequency: {frequency}  # each entity's last row of each {frequency}")
@@ -115,8 +116,9 @@ def _dates(source: Source, sample: pd.DataFrame) -> tuple[Dates | None, str]:
         dates, entity = Dates(name, rows.groupby(level=0).sum()), roles.entity_column(sample, name)
         if len(dates.months) > 3:
             return dates, "the day on which a row's features were known"
-        # Rows that follow an entity through time are never split at random.
-        if entity and sample[entity].duplicated().any():
+        # Loans of a few weeks may be split at random, but prices cannot do without their dates.
+        is_panel = entity and sample[entity].duplicated().any()
+        if is_panel and not roles.outcome_column(sample, [name], by_name_only=True):
             short = short or dates
     if short:
         return short, f"the rows span {len(short.months)} month(s), and a study needs many more"

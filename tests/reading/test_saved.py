@@ -116,7 +116,7 @@ class TestHeaders:
         assert read_text("AB,banks\nCD,steel\n", columns=["id", "sector"])["id"].tolist() == ["AB", "CD"]
 
     def test_a_header_with_the_given_names_keeps_its_own_order(self, read_text):
-        assert read_text("b,a\n1,2\n", columns=["a", "b"]).to_dict("list") == {"b": [1], "a": [2]}
+        assert read_text("b,a\n1,2\n", columns=["a", "b", "bad"]).to_dict("list") == {"b": [1], "a": [2]}
 
     def test_another_header_is_replaced_with_a_warning(self, read_text):
         with pytest.warns(StudyWarning, match=r"row 1 \(开盘, 收盘\) is left out as a heading"):
@@ -158,10 +158,10 @@ class TestHeaders:
         assert list(read_text(",close\n2023-03-01,1.5\n2023-03-02,2\n")) == ["column_1", "close"]
 
     def test_row_numbers_and_remarks_are_read_only_by_name(self, read_text):
-        text = ",a,b,\n0,5,7,checked\n1,6,8,\n"
-        assert list(read_text(text)) == ["a", "b"]
-        named = read_text(text, {"column_1": "id", "column_4": "text"})
-        assert (named["column_1"].tolist(), named["column_4"][0]) == (["0", "1"], "checked")
+        text = ",a,b,c,\n0,5,7,9,checked\n1,6,8,9,\n"
+        assert list(read_text(text)) == ["a", "b", "c"]
+        named = read_text(text, {"column_1": "id", "column_5": "text"})
+        assert (named["column_1"].tolist(), named["column_5"][0]) == (["0", "1"], "checked")
 
 
 class TestWide:
@@ -193,6 +193,7 @@ class TestWide:
         [
             (WIDE.T.to_csv(), "a column per date. Transpose it"),
             ("date,A,A\n2023-03-01,1,2\n", "2 columns for 'A'"),
+            ('date,"600,887"\n2023-03-01,1\n', "'600,887' is formatted as a number"),
             ("date,A,,C\n2023-03-01,1,2,3\n", "column 3 has values and no id"),
             ("date,A,B\n2023-03-01,1,2\n2023-03-02,3,high\n", "row 3, column 'close': 'high'"),
         ],

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from statistics import median_high, mode
-from typing import Any
+from typing import IO, Any, cast
 
 import numpy as np
 import pyarrow as pa
@@ -73,7 +73,7 @@ class _TextFile:
             done = sum(1 for _ in islice(stream, self.heading_lines))
             lines: list[str] = []
             while more := stream.readlines(BLOCK_CHARACTERS):
-                _check_size(self.file, stream.buffer.tell())
+                _check_size(self.file, cast(IO[bytes], stream.buffer).tell())
                 lines += more
                 if (count := len(lines) - FOOT_LINES) <= 0:
                     continue

@@ -86,7 +86,7 @@ class Layout:
         below = [row for row in rows if row.number > self.header.number]
         self.sample = [row for row in below if row.has_values] or below[NOTE_ROWS:]
         self.notes = self._notes(below[:NOTE_ROWS]) if is_headed else []
-        if not (source.columns or source.wide) and self._is_data(self.header):
+        if not (source.columns or source.wide) and self.header.has_values and self._is_data(self.header):
             raise StudyError(
                 f"{title} seems to have no header: row {self.header.number} ({self.header.start}) looks like "
                 "the rows below it. Name all its columns in the config, as in columns: [date, close, volume]."
@@ -279,7 +279,8 @@ def _is_dated(row: Row) -> bool:
 
 
 def _is_spelled_out(names: Sequence[str], header: Row) -> bool:
-    return sorted(map(folded, names)) == sorted(map(folded, header.filled.values()))
+    """New rows to score may come with a header, and without the outcome."""
+    return {folded(header.cell(at)) for at in range(max(header.filled) + 1)} <= set(map(folded, names))
 
 
 def _names_in(row: Row) -> int:

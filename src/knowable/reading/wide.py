@@ -1,5 +1,6 @@
 """A table with a row per date and a column per entity, as one with a row for each value."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,6 +15,7 @@ from knowable.settings.source import Source
 from knowable.text import MISSING_VALUE, spelling
 
 DATE, ENTITY, VALUE = range(3)
+GROUPED = re.compile(r"[1-9][0-9]{0,2}([,.\s][0-9]{3})+")
 
 
 def stacked(table: RawTable, source: Source, entity: str) -> RawTable:
@@ -57,6 +59,8 @@ def _check_ids(table: RawTable, date: int, ids: dict[int, str]) -> None:
     for at, name in enumerate(table.names):
         if at > date and name == f"column_{at + 1}":
             raise StudyError(f"{table.title}: column {at + 1} has values and no id above them. Name it.")
+    if grouped := next(filter(GROUPED.fullmatch, ids.values()), None):
+        raise StudyError(f"{table.title}: the id {grouped!r} is formatted as a number. Save the ids as text.")
     name, count = Counter(map(spelling, ids.values())).most_common(1)[0]
     if count > 1:
         raise StudyError(f"{table.title} has {count} columns for {name!r}. Keep one column per entity.")
