@@ -134,7 +134,8 @@ def _sources(study: Study, file: Path | None, folder: Path) -> tuple[Sources, pd
 def _laid_out_like(panel: Panel, file: Path) -> Panel:
     """A file of another format keeps the panel's keys and markers, and has its own layout detected."""
     is_alike = file.suffix.lower() == Path(panel.path).suffix.lower()
-    layout = {} if is_alike else dict.fromkeys(["key", "encoding", "separator", "decimal", "date_format"])
+    keys = ["key", "columns", "wide", "encoding", "separator", "decimal", "date_format"]
+    layout = {} if is_alike else Panel(path=panel.path).model_dump(include=set(keys))
     return panel.model_copy(update=layout | {"path": str(file.absolute())})
 
 
