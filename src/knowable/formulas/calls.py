@@ -1,0 +1,135 @@
+"""Applies an operator to its arguments, or says what is wrong with them."""
+
+import math
+import operator as arithmetic
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from knowable.formulas.operators import ALIASES, CONSTANTS, OPERATORS, Operator, Reach
+from knowable.formulas.tokens import Source, Token
+from knowable.formulas.tree import Node, applied, common_kind, maybe_text, number
+from knowable.notices import suggestion
+
+MAX_WINDOW = 5_000
+MAX_LOOK_BACK = 20_000
+MAX_DEPTH = 200
+MAX_EXPANDED = 100_000  # characters, with every helper written out
+
+# Worked out at once, so that a window may be written as 12 * 21.
+FOLDED: dict[str, Callable[..., float]] = {
+    "add": arithmetic.add,
+    "subtract": arithmetic.sub,
+    "multiply": arithmetic.mul,
+    "divide": lambda a, b: a / b if b else math.nan,
+    "negate": arithmetic.neg,
+}
+RANGES = {"q": (0, 1), "k": (0, math.inf), "span": (1, math.inf)}
+
+
+class Placed(NamedTuple):
+    node: Node
+    start: int
+
+
+def called(source: Source, name: Token, arguments: list[Placed], within: Placed | None) -> Placed:
+    """A call by name, in our spelling, Qlib's or the paper's."""
+    operator = _named(source, name, arguments)
+    if name.value.lower() == "indneutralize" and within is None:
+        if len(arguments) != 2:
+            raise source.refusal(name.start, f"Write it as {name.value}(x, group).")
+        within = arguments.pop()
+    if name.value == "scale" and len(arguments) == 2:
+        scaled = called(source, name, arguments[:1], within)
+        return checked(source, name.start, OPERATORS["multiply"], [scaled, arguments[1]])
+    if within and operator.reach is not Reach.SECTION:
+        raise source.refusal(within.start, "Only the cs_ operators take within=.")
+    wanted, given = len(operator.parameters.split()), len(arguments)
+    if given < wanted or (given > wanted and not operator.parameters.endswith("...")):
+        usage = operator.usage if name.value == operator.name else f"{name.value} is {operator.usage}, which"
+        raise source.refusal(name.start, f"{usage} takes {wanted} argument(s), and has {given}.")
+    if name.value in ("Ref", "Delta") and arguments[1].node == number(0):
+        raise source.refusal(
+            arguments[1].start, "In Qlib, 0 means the first date loaded, which has no counterpart here."
+        )
+    return checked(source, name.start, operator, arguments, within)
+
+
+def checked(
+    source: Source, start: int, operator: Operator, given: Sequence[Placed], within: Placed | None = None
+) -> Placed:
+    arguments, constants = [], []
+    for position, argument in enumerate(given):
+        if (parameter := operator.parameter(position)) in CONSTANTS:
+            constants.append(_constant(source, operator, parameter, argument))
+        else:
+            arguments.append(argument.node)
+    _check_kinds(source, operator, given[: len(arguments)])
+    if operator.name in FOLDED and all(node.op == "number" for node in arguments):
+        return Placed(number(FOLDED[operator.name](*(node.constants[0] for node in arguments))), start)
+    if sum(len(node.text) for node in arguments) + len(within.node.text if within else "") > MAX_EXPANDED:
+        raise source.refusal(
+            start, f"With its helpers written out, this passes the limit of {MAX_EXPANDED:,} characters."
+        )
+    node = applied(operator, arguments, constants, within.node if within else None)
+    if node.depth > MAX_DEPTH:
+        raise source.refusal(start, f"With its helpers, this passes the limit of {MAX_DEPTH} levels.")
+    if MAX_LOOK_BACK < node.look_back < math.inf:
+        raise source.refusal(start, f"Its windows add up to more than the limit of {MAX_LOOK_BACK:,} dates.")
+    return Placed(node, start)
+
+
+def _named(source: Source, name: Token, arguments: list[Placed]) -> Operator:
+    word = name.value
+    if word in ("min", "max"):
+        if len(arguments) == 2 and arguments[1].node.op != "number":
+            return OPERATORS[f"{word}imum"]
+        raise source.refusal(
+            name.start,
+            f"{word} could mean two things. Write ts_{word}(x, n) over the last n dates, "
+            f"or {word}imum(a, b) for two values.",
+        )
+    if operator := OPERATORS.get(ALIASES.get(word, word)):
+        return operator
+    if not word.isascii():
+        advice = "If the brackets are part of a column's name, put the name in backticks."
+    elif f"ts_{word.lower()}" in OPERATORS:
+        advice = suggestion(f"ts_{word.lower()}", OPERATORS)
+    else:
+        advice = suggestion(word, [*OPERATORS, *filter(str.isidentifier, ALIASES)])
+    raise source.refusal(name.start, f"{word!r} is not an operator. {advice}")
+
+
+def _constant(source: Source, operator: Operator, parameter: str, argument: Placed) -> float:
+    value = argument.node.constants[0] if argument.node.op == "number" else math.nan
+    about = f"{parameter} in {operator.usage}"
+    if math.isnan(value):
+        pairwise = {"ts_min": " For two values, write minimum.", "ts_max": " For two values, write maximum."}
+        problem = f"{about} must be a constant number.{pairwise.get(operator.name, '')}"
+        raise source.refusal(argument.start, problem)
+    if parameter != "n":
+        low, high = RANGES[parameter]
+        if not low <= value <= high:
+            bounds = f"at least {low}" if high == math.inf else f"from {low} to {high}"
+            raise source.refusal(argument.start, f"{about} must be {bounds}.")
+        return value
+    if value < 0:
+        raise source.refusal(argument.start, f"{about} is negative, and no formula may look ahead.")
+    if not (1 <= value < MAX_WINDOW + 1 or (value == 0 and operator.reach is Reach.LAG)):
+        raise source.refusal(argument.start, f"{about} must be from 1 to {MAX_WINDOW:,} dates.")
+    return math.floor(value)
+
+
+def _check_kinds(source: Source, operator: Operator, arguments: Sequence[Placed]) -> None:
+    shared = common_kind(node.kind for node in maybe_text(operator, [node for node, _ in arguments]))
+    for position, (node, start) in enumerate(arguments):
+        if operator.parameter(position) not in operator.texts.split():
+            if node.kind == "text":
+                raise source.refusal(
+                    start,
+                    f"This is text, and {operator.symbol or operator.name} needs a number. "
+                    "A column's name goes in backticks, not in quotes.",
+                )
+        elif operator.text_use != "inspects" and node.kind not in (shared, "either"):
+            raise source.refusal(start, "This mixes text with numbers. Make them all one or the other.")
+        elif operator.text_use == "compares" and node == number(math.nan):
+            raise source.refusal(start, "A comparison with missing is always missing. Write is_missing(x).")

@@ -1,0 +1,77 @@
+"""Formulas on a DataFrame, without a study."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+from loky import cpu_count
+
+from knowable.errors import StudyError
+from knowable.formulas.engine.evaluation import evaluate, key
+from knowable.formulas.program import Program
+from knowable.formulas.sets import FormulaSet
+
+
+def compute(
+    frame: pd.DataFrame,
+    formulas: Mapping[str, str] | str,
+    entity: str | None = None,
+    date: str | None = None,
+    min_coverage: float = 0.8,
+    *,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """Compute features from formulas, none of which can look ahead.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        One row for each entity and date, in any order. Its distinct dates are the calendar.
+    formulas : mapping of str to str, or str
+        Formulas by name, or the name of a built-in set, such as ``"alpha158"``. A formula may name columns
+        and other formulas. One whose name starts with an underscore is a helper, and is not returned.
+    entity, date : str, optional
+        Columns, or levels of the index. Windows need both, and cross-sections need `date`.
+    min_coverage : float, default 0.8
+        The share of a window's dates that must have a value. Qlib's is 0.
+    threads : int, optional
+        By default, one for each core that the process may use. No value depends on it.
+
+    Returns
+    -------
+    DataFrame
+        A float64 column for each feature, with the frame's index. NaN is missing.
+
+    Raises
+    ------
+    StudyError
+        A `ValueError`: for a faulty formula, a key that is missing or repeated, or dates that are text.
+
+    Examples
+    --------
+    >>> bars = pd.DataFrame({
+    ...     "code": ["A", "A", "A", "B", "B", "B"],
+    ...     "date": pd.to_datetime(["2024-01-02", "2024-01-03", "2024-01-04"] * 2),
+    ...     "close": [10.0, 11.0, 12.1, 20.0, 19.0, 22.8],
+    ... })
+    >>> formulas = {"_gain": "change(close, 1)", "rank": "cs_rank(_gain)", "mean": "Mean($close, 2)"}
+    >>> compute(bars, formulas, entity="code", date="date")
+       rank   mean
+    0   NaN    NaN
+    1   1.0  10.50
+    2   0.5  11.55
+    3   NaN    NaN
+    4   0.5  19.50
+    5   1.0  20.90
+    """
+    if not isinstance(frame, pd.DataFrame):
+        raise StudyError(f"frame must be a pandas DataFrame, and is a {type(frame).__name__}.")
+    if not isinstance(formulas, Mapping | str):
+        raise StudyError("formulas must map names to formulas, or be the name of a built-in set.")
+    if threads is not None and threads < 1:
+        raise StudyError(f"threads is {threads}, and must be at least 1.")
+    for name in filter(None, (entity, date)):
+        key(frame, name)  # a wrong name is refused even where no formula needs it
+    program = (
+        Program(sets=[FormulaSet.built_in(formulas)]) if isinstance(formulas, str) else Program(formulas)
+    )
+    return evaluate(program, frame, entity, date, min_coverage=min_coverage, threads=threads or cpu_count())

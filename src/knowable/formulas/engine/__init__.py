@@ -1,0 +1,1 @@
+"""Computes checked formulas with compiled kernels."""

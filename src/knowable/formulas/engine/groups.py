@@ -1,0 +1,95 @@
+"""Rows in groups, such as the entities of each date."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from knowable.compiling import compiled
+
+Indices = NDArray[np.int64]
+SHARES_PER_THREAD = 8  # so that a thread that is held up delays little
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Group `g` is `rows[bounds[g] : bounds[g + 1]]`. Make it once, and use it for any number of columns."""
+
+    rows: Indices
+    bounds: Indices
+    size: int  # of a column, with the rows that are in no group
+    threads: int = 1
+
+    @classmethod
+    def of(cls, codes: ArrayLike, threads: int = 1) -> Self:
+        """By each row's group number, as `pandas.factorize` gives it. A row with −1 is in no group.
+
+        >>> groups = Groups.of([1, 0, -1, 1])
+        >>> groups.rows.tolist(), groups.bounds.tolist()
+        ([1, 0, 3], [0, 1, 3])
+        """
+        codes = np.array(codes, np.int64)
+        return cls(*grouped(codes, codes.max(initial=-1) + 1), len(codes), threads)
+
+    def within(self, labels: ArrayLike) -> Self:
+        """Each group split by a column. A row whose label is missing is in no group."""
+        codes, distinct = pd.factorize(np.asarray(labels)[self.rows])
+        order, _ = grouped(codes, len(distinct))
+        former = np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))[order]
+        starts = np.flatnonzero(np.diff(former, prepend=-1) | np.diff(codes[order], prepend=-1))
+        return replace(self, rows=self.rows[order], bounds=np.append(starts, len(order)))
+
+    def apply(self, kernel: Callable[..., None], x: ArrayLike, *others: Any) -> NDArray[np.float64]:
+        """Runs `kernel(out, rows, bounds, x, *others)` on the threads. Rows that it skips are missing."""
+        out, x = np.full(self.size, np.nan), self.column(x)
+
+        def run(start: int, stop: int) -> None:
+            kernel(out, self.rows, self.bounds[start : stop + 1], x, *others)
+
+        in_shares(run, len(self.bounds) - 1, self.threads)
+        return out
+
+    def column(self, values: ArrayLike) -> NDArray[np.float64]:
+        """Always of one type to numba, which would compile again for an array that may be written."""
+        column = np.ascontiguousarray(values, np.float64).view()
+        if column.shape != (self.size,):
+            raise ValueError(f"The groups are of {self.size} rows, and the values' shape is {column.shape}.")
+        column.flags.writeable = False
+        return column
+
+
+def in_shares(work: Callable[[int, int], None], count: int, threads: int) -> None:
+    """Calls `work(start, stop)` until `range(count)` is covered."""
+    shares = min(count, threads * SHARES_PER_THREAD if threads > 1 else 1)
+    side_by_side(lambda i: work(count * i // shares, count * (i + 1) // shares), range(shares), threads)
+
+
+def side_by_side(work: Callable[[Any], Any], items: Iterable[Any], threads: int) -> list[Any]:
+    if threads == 1:
+        return list(map(work, items))
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, items))
+
+
+def grouped(codes: Indices, count: int) -> tuple[Indices, Indices]:
+    """A stable counting sort, which leaves out the negative codes."""
+    rows, ends = np.empty(len(codes), np.int64), np.zeros(count + 2, np.int64)
+    _count_and_place(codes, rows, ends)
+    return rows[: ends[-1]], ends[:-1]
+
+
+@compiled
+def _count_and_place(codes: Indices, rows: Indices, ends: Indices) -> None:
+    for code in codes:
+        if code >= 0:
+            ends[code + 2] += 1
+    for code in range(2, len(ends)):
+        ends[code] += ends[code - 1]
+    for row, code in enumerate(codes):
+        if code >= 0:
+            rows[ends[code + 1]] = row
+            ends[code + 1] += 1

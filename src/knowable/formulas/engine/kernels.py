@@ -1,0 +1,247 @@
+"""The arithmetic of the row-by-row and window operators. NaN is missing, and no result is infinite.
+
+Each is written for single values, and `pointers` makes a vectorised loop of it. They share this
+file since numba renews a kernel only when the kernel's own file changes.
+"""
+
+import math
+from math import inf, nan
+
+from knowable.formulas.engine.pointers import inlined
+
+ROUNDING = 4e-15  # the most that a window's mean can be off, as a share of its values
+
+
+@inlined
+def finite(x: float) -> float:
+    return x if abs(x) < inf else nan
+
+
+@inlined
+def truth(holds: bool, a: float, b: float) -> float:
+    return nan if math.isnan(a) | math.isnan(b) else (1.0 if holds else 0.0)
+
+
+# Row by row
+
+
+def constant(value: float) -> float:
+    return value
+
+
+def add(a: float, b: float) -> float:
+    return finite(a + b)
+
+
+def subtract(a: float, b: float) -> float:
+    return finite(a - b)
+
+
+def multiply(a: float, b: float) -> float:
+    return finite(a * b)
+
+
+def divide(a: float, b: float) -> float:
+    return finite(a / b)
+
+
+def power(a: float, b: float) -> float:
+    return nan if math.isnan(a) or math.isnan(b) else finite(a * a if b == 2 else a**b)
+
+
+def signed_power(x: float, p: float) -> float:
+    return nan if math.isnan(x) or math.isnan(p) else finite(sign(x) * abs(x) ** p)
+
+
+def negate(x: float) -> float:
+    return -x
+
+
+def above(a: float, b: float) -> float:
+    return truth(a > b, a, b)
+
+
+def at_least(a: float, b: float) -> float:
+    return truth(a >= b, a, b)
+
+
+def below(a: float, b: float) -> float:
+    return truth(a < b, a, b)
+
+
+def at_most(a: float, b: float) -> float:
+    return truth(a <= b, a, b)
+
+
+def equal(a: float, b: float) -> float:
+    return truth(a == b, a, b)
+
+
+def unequal(a: float, b: float) -> float:
+    return truth(a != b, a, b)
+
+
+def both(a: float, b: float) -> float:
+    return truth((a != 0) & (b != 0), a, b)
+
+
+def either(a: float, b: float) -> float:
+    return truth((a != 0) | (b != 0), a, b)
+
+
+def untrue(x: float) -> float:
+    return truth(x == 0, x, x)
+
+
+def absolute(x: float) -> float:
+    return abs(x)
+
+
+@inlined
+def sign(x: float) -> float:
+    return 1.0 if x > 0 else (-1.0 if x < 0 else x)
+
+
+def log(x: float) -> float:
+    return math.log(x) if x > 0 else nan
+
+
+def exp(x: float) -> float:
+    return finite(math.exp(x))
+
+
+def sqrt(x: float) -> float:
+    return math.sqrt(x)
+
+
+def minimum(a: float, b: float) -> float:
+    return a if (a < b) | math.isnan(a) else b
+
+
+def maximum(a: float, b: float) -> float:
+    return a if (a > b) | math.isnan(a) else b
+
+
+def where(c: float, a: float, b: float) -> float:
+    return nan if math.isnan(c) else (a if c != 0 else b)
+
+
+def fill(x: float, v: float) -> float:
+    return v if math.isnan(x) else x
+
+
+def is_missing(x: float) -> float:
+    return 1.0 if math.isnan(x) else 0.0
+
+
+def only_with(x: float, other: float) -> float:
+    return nan if math.isnan(other) else x
+
+
+# Windows of one date
+
+
+def is_present(x: float) -> float:
+    return 0.0 if math.isnan(x) else 1.0
+
+
+def filled(x: float, value: float) -> float:
+    return value if math.isnan(x) else x
+
+
+# Joining an older window to a newer. `n`, `s`, `s2` and `s3` are the older's count and sums of powers, and
+# `d` moves them to the newer's anchor.
+
+
+def join_sums(old: float, new: float) -> float:
+    return old + new
+
+
+def join_products(old: float, new: float) -> float:
+    return old * new
+
+
+def join_least(old: float, new: float) -> float:
+    return old if old < new else new
+
+
+def join_greatest(old: float, new: float) -> float:
+    return old if old > new else new
+
+
+def join_places(old: float, new: float, ahead: float, behind: float, old_length: float) -> float:
+    return old if ahead >= behind else new + old_length
+
+
+def join_weighted(old: float, new: float, new_sum: float, old_length: float) -> float:
+    return old + new + old_length * new_sum
+
+
+def anchor_move(old: float, new: float, n: float) -> float:
+    return old - new if n > 0 else 0.0
+
+
+def join_deviations(old: float, new: float, d: float, n: float) -> float:
+    return new + (old + n * d)
+
+
+def join_squares(old: float, new: float, d: float, n: float, s: float) -> float:
+    return new + (old + d * (2 * s + n * d))
+
+
+def join_cubes(old: float, new: float, d: float, n: float, s: float, s2: float) -> float:
+    return new + (old + d * (3 * s2 + d * (3 * s + n * d)))
+
+
+def join_fourths(old: float, new: float, d: float, n: float, s: float, s2: float, s3: float) -> float:
+    return new + (old + d * (4 * s3 + d * (6 * s2 + d * (4 * s + n * d))))
+
+
+def join_crossed(old: float, new: float, dx: float, dy: float, n: float, sx: float, sy: float) -> float:
+    return new + (old + (dx * sy + dy * sx + n * (dx * dy)))
+
+
+# Statistics of a whole window. `n` is its count, and `least` the count that it needs. `xx`, `xy` and `yy`
+# are `n` times the sums of products about the means, which is exact for whole numbers.
+
+
+def covered(value: float, n: float, least: float) -> float:
+    return finite(value) if n >= least else nan
+
+
+def mean(total: float, weight: float, anchor: float, n: float, least: float) -> float:
+    """A constant's mean is that constant, so that rounding cannot put a flat price above its average."""
+    value = total / weight
+    value = anchor if abs(value - anchor) <= ROUNDING * abs(anchor) else value
+    return finite(value) if n >= least else nan
+
+
+def spread(n: float, sx: float, sy: float, products: float, least: float) -> float:
+    return finite(n * products - sx * sy) if n >= least else nan
+
+
+def covariance(xy: float, n: float) -> float:
+    return xy / (n * (n - 1))
+
+
+def correlation(xy: float, xx: float, yy: float) -> float:
+    value = finite(xy / (math.sqrt(xx) * math.sqrt(yy)))
+    return math.copysign(1.0, value) if abs(value) >= 1 - ROUNDING else value
+
+
+def zscore(deviation: float, n: float, s: float) -> float:
+    return finite(-s / (n * deviation))
+
+
+def residual(slope: float, n: float, sx: float, st: float) -> float:
+    return finite((slope * st - sx) / n)
+
+
+def skewness(xx: float, n: float, s: float, s2: float, s3: float) -> float:
+    third = n * n * s3 - 3 * n * s * s2 + 2 * s * s * s
+    return finite(third / xx / math.sqrt(xx) * math.sqrt(n * (n - 1)) / (n - 2))
+
+
+def kurtosis(xx: float, n: float, s: float, s2: float, s3: float, s4: float) -> float:
+    fourth = n * n * n * s4 - 4 * n * n * s * s3 + 6 * n * s * s * s2 - 3 * s * s * s * s
+    return finite(((n + 1) * (fourth / xx / xx) - 3 * (n - 1)) * (n - 1) / ((n - 2) * (n - 3)))

@@ -1,0 +1,50 @@
+"""The operators that read an entity's whole past."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knowable.compiling import compiled
+from knowable.formulas.engine.groups import Indices
+from knowable.formulas.engine.panel import Panel
+
+Floats = NDArray[np.float64]
+
+
+def ema(panel: Panel, x: Floats, span: float) -> Floats:
+    return panel.histories.apply(_ema, x, panel.dates, 1 - 2 / (span + 1))
+
+
+def adjustment(panel: Panel, close: Floats, preclose: Floats) -> Floats:
+    return panel.histories.apply(_adjustment, close, panel.histories.column(preclose))
+
+
+@compiled
+def _ema(out: Floats, rows: Indices, bounds: Indices, x: Floats, dates: Indices, decay: float) -> None:
+    for entity in range(len(bounds) - 1):
+        mean, weight, last_date = math.nan, 0.0, 0
+        for row in rows[bounds[entity] : bounds[entity + 1]]:
+            if not math.isnan(x[row]):
+                elapsed, last_date = dates[row] - last_date, dates[row]
+                weight *= decay if elapsed == 1 else math.pow(decay, float(elapsed))
+                if weight == 0:
+                    mean = x[row]
+                elif mean != x[row]:  # a constant stays exactly itself
+                    mean = weight / (weight + 1) * mean + x[row] / (weight + 1)
+                weight += 1
+            out[row] = mean if math.isfinite(mean) else math.nan
+
+
+@compiled
+def _adjustment(out: Floats, rows: Indices, bounds: Indices, close: Floats, preclose: Floats) -> None:
+    """A price that is missing or not positive tells of no split, so the factor holds."""
+    for entity in range(len(bounds) - 1):
+        factor, previous = 1.0, math.nan
+        for row in rows[bounds[entity] : bounds[entity + 1]]:
+            if preclose[row] > 0 and previous > 0:
+                factor *= previous / preclose[row]
+                previous = preclose[row]
+            if close[row] > 0:
+                previous = close[row]
+            out[row] = factor if math.isfinite(factor) else math.nan

@@ -1,0 +1,129 @@
+"""The passes over the panel. A cross-section or a whole past ends one, and is stored until its last use."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knowable.formulas.engine import tiles
+from knowable.formulas.engine.groups import Groups
+from knowable.formulas.engine.panel import Panel
+from knowable.formulas.engine.steps import Step, Stored, Stream, sources, sources_in_tile
+from knowable.formulas.tree import bottom_up
+
+Floats, Mask = NDArray[np.float64], NDArray[np.bool_]
+MAX_STORED = 16  # whole columns that one pass may add, unless a single formula needs more
+
+
+class Schedule:
+    def __init__(self, panel: Panel, universe: Mask, wanted: Mask, widest: int) -> None:
+        self._panel, self._universe, self._wanted, self._widest = panel, universe, wanted, widest
+        self._values: dict[Stored, Floats] = {}
+        self._readers: Counter[Stored] = Counter()
+        self._back: dict[Step | Stored, float] = defaultdict(int)  # dates before a wanted one that it serves
+        self._sections: tuple[float, Groups] | None = None
+
+    def fill(self, out: NDArray, outputs: Sequence[Stream]) -> None:
+        self._trace_back(outputs)
+        passes = list(_in_passes(outputs))
+        for _, stages, streams in passes:
+            for stage in stages:
+                self._readers.update(_read_by(stream for step in stage for stream in step.inputs))
+            self._readers.update(_read_by(streams))
+        for start, stages, streams in passes:
+            for stage in stages:
+                self._store(stage)
+            self._run(out[start : start + len(streams)], streams, self._wanted)
+            self._release(streams)
+
+    def _trace_back(self, outputs: Sequence[Stream]) -> None:
+        for step, shift in outputs:
+            self._back[step] = max(self._back[step], shift)
+        for step in reversed(list(bottom_up((stream.step for stream in outputs), sources))):
+            reach = step.reach if isinstance(step, Step) else 0 if step.across_entities else math.inf
+            for source, shift in step.inputs:
+                self._back[source] = max(self._back[source], self._back[step] + reach + shift)
+
+    def _store(self, stage: list[Stored]) -> None:
+        if not stage[0].inputs:
+            self._values |= {step: step.function() for step in stage}
+            return
+        across = stage[0].across_entities
+        back = max(self._back[step] for step in stage) if across else math.inf
+        needed = self._rows_serving(back)
+        inputs = [stream for step in stage for stream in step.inputs]
+        values = self._whole(inputs, needed)
+        where = self._dates(back, needed) if across else self._panel
+        uses = Counter(inputs)
+        for step in stage:
+            self._values[step] = step.function(where, *(values[stream] for stream in step.inputs))
+            uses.subtract(step.inputs)
+            values = {stream: column for stream, column in values.items() if uses[stream]}
+        self._release(inputs)
+
+    def _whole(self, streams: list[Stream], needed: Mask) -> dict[Stream, Floats]:
+        """Their values, which are right on the needed rows."""
+        values = {s: self._values[s.step] for s in streams if isinstance(s.step, Stored) and not s.shift}
+        if computed := [stream for stream in dict.fromkeys(streams) if stream not in values]:
+            out = np.empty((len(computed), np.count_nonzero(needed)))
+            self._run(out, computed, needed)
+            if not needed.all():
+                out, found = np.empty((len(computed), len(needed))), out
+                out[:, np.flatnonzero(needed)] = found
+            values |= dict(zip(computed, out, strict=True))
+        return values
+
+    def _run(self, out: NDArray, streams: Sequence[Stream], rows: Mask) -> None:
+        tiles.fill(out, streams, self._values, self._panel, rows, self._widest)
+
+    def _release(self, streams: Iterable[Stream]) -> None:
+        for step in _read_by(streams):
+            self._readers[step] -= 1
+            if not self._readers[step]:
+                del self._values[step]
+
+    def _rows_serving(self, back: float) -> Mask:
+        """Those of a wanted date, or of one at most `back` before it."""
+        if math.isinf(back) or self._wanted.all():
+            return np.ones(self._panel.size, bool)
+        calendar = np.arange(self._panel.calendar_size)
+        wanted = np.flatnonzero(np.bincount(self._panel.dates[self._wanted]))
+        next_wanted = np.append(wanted, math.inf)[np.searchsorted(wanted, calendar)]
+        return (next_wanted - calendar <= back)[self._panel.dates]
+
+    def _dates(self, back: float, needed: Mask) -> Groups:
+        if not self._sections or self._sections[0] != back:
+            codes = np.where(needed & self._universe, self._panel.dates, -1)
+            self._sections = back, Groups.of(codes, self._panel.threads)
+        return self._sections[1]
+
+
+def _read_by(streams: Iterable[Stream]) -> list[Stored]:
+    under = bottom_up((stream.step for stream in streams), sources_in_tile)
+    return [step for step in under if isinstance(step, Stored)]
+
+
+def _in_passes(outputs: Sequence[Stream]) -> Iterator[tuple[int, list[list[Stored]], Sequence[Stream]]]:
+    """Runs of outputs: where each starts, what must be stored for it in stages, and its streams."""
+    level: dict[Step | Stored, int] = {}
+    start, new = 0, list[Stored]()
+    for position, stream in enumerate(outputs):
+        own = []
+        for step in bottom_up([stream.step], lambda step: () if step in level else sources(step)):
+            if step not in level:
+                level[step] = isinstance(step, Stored) + max(map(level.__getitem__, sources(step)), default=0)
+                own += [step] if isinstance(step, Stored) else []
+        if own and new and len(new) + len(own) > MAX_STORED:
+            yield start, _in_stages(new, level), outputs[start:position]
+            start, new = position, []
+        new += own
+    yield start, _in_stages(new, level), outputs[start:]
+
+
+def _in_stages(steps: list[Stored], level: dict[Step | Stored, int]) -> list[list[Stored]]:
+    stages = defaultdict(list)
+    for step in steps:
+        stages[level[step], bool(step.inputs), step.across_entities].append(step)
+    return [stages[key] for key in sorted(stages)]

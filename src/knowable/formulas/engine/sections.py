@@ -1,0 +1,209 @@
+"""The cross-section operators, by group. They need nothing else of the engine.
+
+Each takes columns with a value for every row, and gives one. A row that is in no group, or whose value is
+missing or infinite, gets a missing value.
+
+>>> cs_rank(Groups.of([0, 0, 0, 1, -1]), [5, 5, 7, 1, 1]).tolist()
+[0.5, 0.5, 1.0, 1.0, nan]
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from knowable.compiling import compiled
+from knowable.formulas.engine.groups import Groups, Indices
+from knowable.formulas.engine.regression import residuals
+
+Floats = NDArray[np.float64]
+MAD_TO_DEVIATION = 1.4826
+COUNT, MEAN, DEMEAN, ZSCORE, SCALE = range(5)
+FEW = 24  # values, which insertion sorts fastest
+
+
+def cs_rank(groups: Groups, x: ArrayLike) -> Floats:
+    return groups.apply(_ranks, x, True)
+
+
+def average_rank(groups: Groups, x: ArrayLike) -> Floats:
+    """From 1 to the count."""
+    return groups.apply(_ranks, x, False)
+
+
+def cs_count(groups: Groups, x: ArrayLike) -> Floats:
+    return groups.apply(_from_sums, x, COUNT)
+
+
+def cs_mean(groups: Groups, x: ArrayLike) -> Floats:
+    return groups.apply(_from_sums, x, MEAN)
+
+
+def cs_demean(groups: Groups, x: ArrayLike) -> Floats:
+    return groups.apply(_from_sums, x, DEMEAN)
+
+
+def cs_zscore(groups: Groups, x: ArrayLike) -> Floats:
+    return groups.apply(_from_sums, x, ZSCORE)
+
+
+def cs_scale(groups: Groups, x: ArrayLike) -> Floats:
+    return groups.apply(_from_sums, x, SCALE)
+
+
+def cs_winsor(groups: Groups, x: ArrayLike, k: float) -> Floats:
+    return groups.apply(_winsorised, x, k * MAD_TO_DEVIATION)
+
+
+def cs_residual(
+    groups: Groups, x: ArrayLike, numbers: Sequence[ArrayLike] = (), categories: Sequence[ArrayLike] = ()
+) -> Floats:
+    """`categories` hold codes from 0, with −1 or NaN for missing."""
+    return residuals(groups, x, numbers, categories)
+
+
+@compiled
+def _gather(x: Floats, rows: Indices, values: Floats, places: Indices) -> int:
+    """Copies the values that are present, and their rows, and counts them."""
+    count = 0
+    for row in rows:
+        values[count], places[count] = x[row], row
+        count += math.isfinite(x[row])
+    return count
+
+
+@compiled
+def _largest(bounds: Indices) -> int:
+    largest = 0
+    for group in range(len(bounds) - 1):
+        largest = max(largest, bounds[group + 1] - bounds[group])
+    return largest
+
+
+@compiled
+def _from_sums(out: Floats, rows: Indices, bounds: Indices, x: Floats, what: int) -> None:
+    values, places = np.empty(_largest(bounds)), np.empty(_largest(bounds), np.int64)
+    for group in range(len(bounds) - 1):
+        count = _gather(x, rows[bounds[group] : bounds[group + 1]], values, places)
+        if not count:
+            continue
+        # About the first value, so that a high level costs no digits and a constant leaves exactly 0.
+        first, total, offset, size = values[0], 0.0, 0.0, 0.0
+        for value in values[:count]:
+            total, offset, size = total + value, offset + (value - first), size + abs(value)
+        offset, divisor = offset / count, 1.0
+        if what == ZSCORE:
+            squares = 0.0
+            for value in values[:count]:
+                squares += (value - first - offset) ** 2
+            divisor = math.sqrt(squares / count) if squares else 1.0
+        elif what == SCALE:
+            first, offset, divisor = 0.0, 0.0, size
+        level = count if what == COUNT else total / count if offset else first
+        for i in range(count if math.isfinite(divisor) else 0):
+            value = level if what <= MEAN else (values[i] - first - offset) / divisor
+            out[places[i]] = value if math.isfinite(value) else math.nan
+
+
+@compiled
+def _ranks(out: Floats, rows: Indices, bounds: Indices, x: Floats, as_share: bool) -> None:
+    largest = _largest(bounds)
+    values, places, room = (
+        np.empty(largest),
+        np.empty(largest, np.int64),
+        np.empty((5, largest + 1), np.int64),
+    )
+    for group in range(len(bounds) - 1):
+        count = _gather(x, rows[bounds[group] : bounds[group + 1]], values, places)
+        _sort(values[:count], places, room)
+        start = 0
+        for stop in range(1, count + 1):
+            if stop == count or values[stop] != values[start]:
+                rank = (start + stop + 1) / (2 * count if as_share else 2)
+                for tied in range(start, stop):
+                    out[places[tied]] = rank
+                start = stop
+
+
+@compiled
+def _winsorised(out: Floats, rows: Indices, bounds: Indices, x: Floats, width: float) -> None:
+    largest = _largest(bounds)
+    values, places, room = (
+        np.empty(largest),
+        np.empty(largest, np.int64),
+        np.empty((5, largest + 1), np.int64),
+    )
+    for group in range(len(bounds) - 1):
+        count = _gather(x, rows[bounds[group] : bounds[group + 1]], values, places)
+        if not count:
+            continue
+        _sort(values[:count], places, room)
+        median = values[(count - 1) // 2] / 2 + values[count // 2] / 2
+        # The distances in order, by walking outwards from the median.
+        below, above, previous, distance = count // 2 - 1, count // 2, 0.0, 0.0
+        for _ in range(count // 2 + 1):
+            down = median - values[below] if below >= 0 else math.inf
+            up = values[above] - median if above < count else math.inf
+            previous, distance = distance, min(down, up)
+            below, above = below - (down < up), above + (down >= up)
+        reach = width * (distance if count % 2 else previous / 2 + distance / 2)
+        for i in range(count):
+            out[places[i]] = min(max(values[i], median - reach), median + reach)
+
+
+@compiled
+def _sort(values: Floats, places: Indices, room: Indices) -> None:
+    """Sorts both by the values: into buckets by their bits, again where crowded, then by insertion.
+
+    Each round uses up some of the 64 bits, so neither ties nor heavy tails can make it quadratic.
+    """
+    keys, spare_keys, spare_places, ends, crowded = values.view(np.int64), room[0], room[1], room[2], room[3]
+    for i in range(len(keys)):
+        keys[i] = _in_float_order(keys[i])
+    pending = 0
+    if len(keys) > FEW:
+        crowded[0], crowded[1], pending = 0, len(keys), 2
+    while pending:
+        pending -= 2
+        start, stop = crowded[pending], crowded[pending + 1]
+        low = high = keys[start]
+        for i in range(start, stop):
+            spare_keys[i], spare_places[i] = keys[i], places[i]
+            low, high = min(low, keys[i]), max(high, keys[i])
+        if low == high:
+            continue
+        shift = 0
+        while (high >> shift) / 2 - (low >> shift) / 2 >= (stop - start) / 2 or (
+            (high >> shift) - (low >> shift) >= stop - start
+        ):
+            shift += 1
+        low, buckets = low >> shift, (high >> shift) - (low >> shift) + 1
+        ends[:buckets] = 0
+        for i in range(start, stop):
+            ends[(keys[i] >> shift) - low] += 1
+        place = start
+        for bucket in range(buckets):
+            size, ends[bucket] = ends[bucket], place
+            if size > FEW:
+                crowded[pending], crowded[pending + 1] = place, place + size
+                pending += 2
+            place += size
+        for i in range(start, stop):
+            bucket = (spare_keys[i] >> shift) - low
+            keys[ends[bucket]], places[ends[bucket]] = spare_keys[i], spare_places[i]
+            ends[bucket] += 1
+    for i in range(1, len(keys)):
+        key, row, j = keys[i], places[i], i
+        while j and keys[j - 1] > key:
+            keys[j], places[j] = keys[j - 1], places[j - 1]
+            j -= 1
+        keys[j], places[j] = key, row
+    for i in range(len(keys)):
+        keys[i] = _in_float_order(keys[i])
+
+
+@compiled
+def _in_float_order(bits: int) -> int:
+    """A float's bits as a whole number that sorts as the float does, and back."""
+    return bits ^ ((bits >> 63) & 0x7FFF_FFFF_FFFF_FFFF)

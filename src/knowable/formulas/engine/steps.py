@@ -1,0 +1,59 @@
+"""The steps that formulas are broken into. Each is one kernel over streams of values, and is made once."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from knowable.formulas.engine import kernels
+
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    """A value for each of the panel's rows, held whole: a column, or what no tile can compute alone."""
+
+    function: Callable[..., Any]  # of the inputs' values; for a column, of nothing
+    inputs: tuple["Stream", ...] = ()
+    across_entities: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    kernel: Callable[..., Any]
+    inputs: tuple["Stream", ...]
+    numbers: tuple[float, ...]
+    reach: int  # how far back the kernel itself reads its inputs
+
+
+class Stream(NamedTuple):
+    """A step's values, some dates ago. A lag thus costs nothing."""
+
+    step: Step | Stored
+    shift: int = 0
+
+    def ago(self, dates: int) -> "Stream":
+        return Stream(self.step, self.shift + dates)
+
+
+def sources(step: Step | Stored) -> Iterable[Step | Stored]:
+    return (stream.step for stream in step.inputs)
+
+
+def sources_in_tile(step: Step | Stored) -> Iterable[Step | Stored]:
+    return sources(step) if isinstance(step, Step) else ()
+
+
+class Steps:
+    def __init__(self) -> None:
+        self._made: dict[tuple, Stream] = {}
+
+    def __call__(self, kernel: Callable[..., Any], *arguments: Stream | float, reach: int = 0) -> Stream:
+        """The streams come first, then the numbers."""
+        key = (kernel, *arguments)
+        if key not in self._made:
+            inputs = tuple(argument for argument in arguments if isinstance(argument, Stream))
+            numbers = tuple(argument for argument in arguments if not isinstance(argument, Stream))
+            self._made[key] = Stream(Step(kernel, inputs, numbers, reach))
+        return self._made[key]
+
+    def constant(self, value: float) -> Stream:
+        return self(kernels.constant, value)

@@ -1,0 +1,151 @@
+"""The one table of operators. The parser, the engine and the manual all read it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from functools import partial
+from typing import Any, Literal
+
+# Each worked example gives its formula's value on the last of these rows. They are one entity's four dates,
+# or, for a cross-section, one date's four entities.
+EXAMPLE_ROWS = {"x": [1, 2, 6, 4], "y": [3, 1, 5, -2], "g": ["a", "a", "b", "b"]}
+# Parameters of these names take a constant. The others take any formula.
+CONSTANTS = ("n", "q", "k", "span")
+
+
+class Reach(Enum):
+    """Which rows an operator reads. None is later than the row's own."""
+
+    ROW = "its own row"
+    LAG = "n dates back"
+    WINDOW = "the last n dates"
+    PAST = "the entity's whole past"
+    SECTION = "its date's cross-section"
+
+
+@dataclass(frozen=True)
+class Operator:
+    name: str
+    parameters: str  # a last one that ends in "..." repeats
+    meaning: str
+    example: str
+    answer: float
+    aliases: str = ""
+    reach: Reach = Reach.ROW
+    # The engine's function for it, if that is not of the same name. One that reads the whole past may be
+    # given as itself: it takes the `Panel` and arrays in the panel's order.
+    kernel: str | Callable[..., Any] | None = None
+    symbol: str = ""
+    texts: str = ""  # the parameters that may be text
+    # What it does with those: hands one on, compares them with one another, or looks at each alone.
+    text_use: Literal["passes", "compares", "inspects"] = "inspects"
+    fills: bool = False  # whether it can give a value where an argument is missing
+
+    def parameter(self, position: int) -> str:
+        names = self.parameters.split()
+        return names[min(position, len(names) - 1)]
+
+    @property
+    def usage(self) -> str:
+        return f"{self.name}({', '.join(self.parameters.split())})"
+
+
+row = Operator
+lagged = partial(Operator, reach=Reach.LAG, fills=True)
+window = partial(Operator, reach=Reach.WINDOW, fills=True)
+past = partial(Operator, reach=Reach.PAST)
+section = partial(Operator, reach=Reach.SECTION)
+
+# fmt: off
+_TABLE = [
+    row("add", "a b", "Sum", "x + y", 2, "Add", symbol="+"),
+    row("subtract", "a b", "Difference", "x - y", 6, "Sub", symbol="-"),
+    row("multiply", "a b", "Product", "x * y", -8, "Mul", symbol="*"),
+    row("divide", "a b", "Quotient", "x / y", -2, "Div", symbol="/"),
+    row("power", "a b", "Power", "y ** 3", -8, "^ Power", symbol="**"),
+    row("negate", "x", "Opposite", "-x", -4, symbol="-"),
+    row("above", "a b", "Greater", "x > y", 1, "Gt", symbol=">"),
+    row("at_least", "a b", "Greater or equal", "x >= 4", 1, "Ge", symbol=">="),
+    row("below", "a b", "Less", "x < 4", 0, "Lt", symbol="<"),
+    row("at_most", "a b", "Less or equal", "x <= y", 0, "Le", symbol="<="),
+    row("equal", "a b", "Equal numbers, or equal text", "g == 'b'", 1, "Eq",
+        symbol="==", texts="a b", text_use="compares"),
+    row("unequal", "a b", "Not equal", "x != 4", 0, "Ne", symbol="!=", texts="a b", text_use="compares"),
+    row("among", "x values...", "One of the listed constants; `not in` is its opposite", "x in [3, 4]", 1,
+        symbol="in", texts="x values...", text_use="compares"),
+    row("both", "a b", "Neither is 0", "x > 0 and y > 0", 0, "& && And", symbol="and"),
+    row("either", "a b", "At least one is not 0", "x > 0 or y > 0", 1, "| || Or", symbol="or"),
+    row("untrue", "x", "It is 0", "not x > 5", 1, "! ~ Not", symbol="not"),
+    row("abs", "x", "Absolute value", "abs(y)", 2, "Abs", kernel="absolute"),
+    row("sign", "x", "−1, 0 or 1", "sign(y)", -1, "Sign"),
+    row("log", "x", "Natural logarithm", "log(x)", 1.3863, "Log"),
+    row("exp", "x", "Exponential", "exp(y)", 0.1353),
+    row("sqrt", "x", "Square root", "sqrt(x)", 2),
+    row("minimum", "a b", "The smaller", "minimum(x, y)", -2, "Less"),
+    row("maximum", "a b", "The larger", "maximum(x, y)", 4, "Greater"),
+    row("clip", "x low high", "`minimum(maximum(x, low), high)`", "clip(x, 0, 3)", 3),
+    row("signed_power", "x p", "`sign(x) * abs(x) ** p`", "signed_power(y, 2)", -4,
+        "SignedPower signedpower"),
+    row("where", "c a b", "`a` if `c` is not 0, else `b`; also `c ? a : b`", "where(y > 0, y, x)", 4, "If",
+        texts="a b", text_use="passes", fills=True),
+    row("fill", "x v", "`v` where `x` is missing", "fill(log(y), 0)", 0,
+        texts="x v", text_use="passes", fills=True),
+    row("is_missing", "x", "1 where `x` is missing, else 0", "is_missing(x / 0)", 1, texts="x", fills=True),
+
+    lagged("lag", "x n", "The value `n` dates ago", "lag(x, 2)", 2, "Ref delay",
+           texts="x", text_use="passes"),
+    lagged("diff", "x n", "`x - lag(x, n)`", "diff(x, 1)", -2, "Delta delta"),
+    lagged("change", "x n", "`x / lag(x, n) - 1`", "change(x, 3)", 3),
+    lagged("ffill", "x n", "The latest value, at most `n` dates old", "ffill(y > 0 ? y : missing, 1)", 5,
+           texts="x", text_use="passes"),
+    window("ts_count", "x n", "How many values are present; needs no coverage", "ts_count(log(y), 3)", 2,
+           "Count", texts="x"),
+    window("ts_sum", "x n", "Sum", "ts_sum(x, 3)", 12, "Sum sum"),
+    window("ts_mean", "x n", "Mean", "ts_mean(x, 3)", 4, "Mean"),
+    window("ts_product", "x n", "Product", "ts_product(x, 3)", 48, "product"),
+    window("ts_min", "x n", "Smallest", "ts_min(x, 3)", 2, "Min Ts_Min"),
+    window("ts_max", "x n", "Largest", "ts_max(x, 3)", 6, "Max Ts_Max"),
+    window("ts_argmin", "x n", "Position of the smallest: 1 is the oldest date; the first of a tie",
+           "ts_argmin(x, 3)", 1, "IdxMin Ts_ArgMin"),
+    window("ts_argmax", "x n", "Position of the largest, likewise", "ts_argmax(x, 3)", 2, "IdxMax Ts_ArgMax"),
+    window("ts_median", "x n", "Median", "ts_median(x, 4)", 3, "Med"),
+    window("ts_quantile", "x n q", "Quantile, interpolated linearly", "ts_quantile(x, 3, 0.25)", 3,
+           "Quantile"),
+    window("ts_rank", "x n", "Today's average rank over the count", "ts_rank(x, 3)", 0.6667, "Rank Ts_Rank"),
+    window("ts_var", "x n", "Variance, over the count less 1; needs 2 values", "ts_var(x, 3)", 4, "Var"),
+    window("ts_std", "x n", "Its square root", "ts_std(x, 3)", 2, "Std stddev"),
+    window("ts_mad", "x n", "Mean distance from the mean", "ts_mad(x, 3)", 1.3333, "Mad"),
+    window("ts_skew", "x n", "Skewness, as in pandas; needs 3 values", "ts_skew(x, 4)", 0.4816, "Skew"),
+    window("ts_kurt", "x n", "Excess kurtosis, as in pandas; needs 4", "ts_kurt(x, 4)", -1.6995, "Kurt"),
+    window("ts_zscore", "x n", "Today less the mean, over `ts_std`", "ts_zscore(x, 4)", 0.3382),
+    window("ts_cov", "x y n", "Covariance of the complete pairs", "ts_cov(x, y, 3)", 4, "Cov covariance"),
+    window("ts_corr", "x y n", "Their correlation; missing with a constant", "ts_corr(x, y, 3)", 0.5695,
+           "Corr correlation"),
+    window("ts_slope", "x n", "Slope of least squares on the position", "ts_slope(x, 3)", 1, "Slope"),
+    window("ts_rsquare", "x n", "That line's R²; missing for a constant", "ts_rsquare(x, 3)", 0.25,
+           "Rsquare"),
+    window("ts_residual", "x n", "Today less that line", "ts_residual(x, 3)", -1, "Resi"),
+    window("ts_wma", "x n", "Mean with weights from 1 for the oldest date to `n` for today", "ts_wma(x, 3)",
+           4.3333, "WMA decay_linear"),
+
+    past("ema", "x span", "pandas' `ewm(span=span).mean()`", "ema(x, 3)", 4.0667, "EMA"),
+    past("adjustment", "close preclose",
+         "1 on the first row, then the running product of the previous `close` over `preclose`",
+         "adjustment(x, lag(x, 1) / 2)", 8),
+
+    section("cs_rank", "x", "Average rank over the count", "cs_rank(x)", 0.75, "rank"),
+    section("cs_mean", "x", "Mean", "cs_mean(x, within=g)", 5),
+    section("cs_demean", "x", "`x` less the mean", "cs_demean(x)", 0.75, "indneutralize IndNeutralize"),
+    section("cs_zscore", "x", "That, over the population's standard deviation; 0 for a constant",
+            "cs_zscore(x)", 0.3906),
+    section("cs_scale", "x", "`x` over the sum of `abs(x)`", "cs_scale(x)", 0.3077, "scale"),
+    section("cs_winsor", "x k", "`x` clipped at the median ± `k` × 1.4826 × the median distance from it",
+            "cs_winsor(y, 1)", -0.9652),
+    section("cs_residual", "x others...",
+            "What least squares on the others and a constant leaves; text enters as dummies",
+            "cs_residual(x, g)", -1, texts="others..."),
+]
+# fmt: on
+
+OPERATORS = {operator.name: operator for operator in _TABLE}
+ALIASES = {alias: operator.name for operator in _TABLE for alias in operator.aliases.split()}

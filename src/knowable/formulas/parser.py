@@ -1,0 +1,153 @@
+"""Reads tokens into a tree, by precedence climbing. Nothing is ever evaluated as Python."""
+
+import math
+from collections.abc import Callable
+
+from knowable.errors import StudyError
+from knowable.formulas.calls import Placed, called, checked
+from knowable.formulas.operators import OPERATORS
+from knowable.formulas.tokens import YAML_ADVICE, Source, Token
+from knowable.formulas.tree import BINDING, COMPARISON, NAMED_CONSTANTS, SIGN, Node, number, text
+
+MAX_NESTING = 100
+INFIX = {one.symbol: one for one in OPERATORS.values() if one.symbol and " " in one.parameters}
+PREFIX = {
+    "-": ("negate", SIGN),
+    "!": ("untrue", SIGN),
+    "~": ("untrue", SIGN),
+    "not": ("untrue", BINDING["not"]),
+}
+
+
+def parse(source: Source, tokens: list[Token], named: Callable[[str], Node]) -> Node:
+    """`named` gives the tree that a name stands for."""
+    parser = _Parser(source, tokens, named)
+    node = parser.expression().node
+    if parser.next.kind != "end":
+        raise parser.unexpected("an operator")
+    return node
+
+
+class _Parser:
+    def __init__(self, source: Source, tokens: list[Token], named: Callable[[str], Node]) -> None:
+        self.source, self.tokens, self.named = source, tokens, named
+        self.position = self.nesting = 0
+
+    @property
+    def next(self) -> Token:
+        return self.tokens[self.position]
+
+    def take(self) -> Token:
+        self.position += 1
+        return self.tokens[self.position - 1]
+
+    def takes(self, symbol: str) -> bool:
+        return self.next[:2] == ("symbol", symbol) and bool(self.take())
+
+    def expect(self, symbol: str) -> None:
+        if not self.takes(symbol):
+            raise self.unexpected(repr(symbol))
+
+    def unexpected(self, wanted: str) -> StudyError:
+        token, before = self.next, self.tokens[self.position - 1]
+        if token.kind == "end":
+            problem = f"It ends where {wanted} should follow. If it was cut short: {YAML_ADVICE}"
+        elif token[:2] == ("symbol", "="):
+            problem = "Write == to compare."
+        elif token.kind in ("name", "function") and before.kind in ("name", "number"):
+            problem = (
+                f"Expected {wanted} here. A column's name that has a space, or starts with a digit, "
+                "goes in backticks."
+            )
+        else:
+            problem = f"Expected {wanted} here."
+        return self.source.refusal(token.start, problem)
+
+    def apply(self, name: str, start: int, *arguments: Placed) -> Placed:
+        return checked(self.source, start, OPERATORS[name], arguments)
+
+    def expression(self, loosest: int = 0) -> Placed:
+        """As much as binds at least as tightly as `loosest`."""
+        self.nesting += 1
+        if self.nesting > MAX_NESTING:
+            raise self.source.refusal(self.next.start, f"This passes the limit of {MAX_NESTING} nestings.")
+        left, has_compared = self.operand(), False
+        while self.next.kind == "symbol" and self.next.value in BINDING:
+            binding = COMPARISON if self.next.value == "not" else BINDING[self.next.value]
+            if binding < loosest:
+                break
+            if binding == COMPARISON and has_compared:
+                raise self.source.refusal(self.next.start, "Comparisons do not chain. Write a < b and b < c.")
+            has_compared = binding == COMPARISON
+            if self.next.value in ("in", "not"):
+                left = self.membership(left)
+            else:
+                symbol = self.take().value
+                right = self.expression(SIGN if symbol == "**" else binding + 1)
+                left = self.apply(INFIX[symbol].name, left.start, left, right)
+        if not loosest and self.takes("?"):
+            chosen = self.expression()
+            self.expect(":")
+            left = self.apply("where", left.start, left, chosen, self.expression())
+        self.nesting -= 1
+        return left
+
+    def operand(self) -> Placed:
+        kind, value, start = self.next
+        if kind == "symbol" and value in PREFIX:
+            name, binding = PREFIX[self.take().value]
+            return self.apply(name, start, self.expression(binding))
+        if self.takes("+"):
+            return self.expression(SIGN)
+        if self.takes("("):
+            inner = self.expression()
+            self.expect(")")
+            return Placed(inner.node, start)
+        if kind == "function":
+            return self.call()
+        if kind == "number":
+            if math.isinf(float(value)):
+                raise self.source.refusal(start, "This number is too large.")
+            node = number(float(value))
+        elif kind == "text":
+            node = text(value)
+        elif kind in ("name", "keyword"):
+            node = self.named(value)
+        elif value in NAMED_CONSTANTS:
+            node = number(NAMED_CONSTANTS[value])
+        else:
+            raise self.unexpected("a value")
+        self.take()
+        return Placed(node, start)
+
+    def call(self) -> Placed:
+        name, arguments, within = self.take(), [], None
+        self.expect("(")
+        while not self.takes(")"):
+            if self.next[:2] == ("keyword", "within") and not within:
+                self.position += 2
+                within = self.expression()
+            elif self.next.kind == "keyword":
+                raise self.source.refusal(
+                    self.next.start, "Arguments go by position, but for one within=. To compare, write ==."
+                )
+            else:
+                arguments.append(self.expression())
+            if not self.takes(","):
+                self.expect(")")
+                break
+        return called(self.source, name, arguments, within)
+
+    def membership(self, left: Placed) -> Placed:
+        is_negated = self.takes("not")
+        self.expect("in")
+        self.expect("[")
+        values = [self.expression()]
+        while self.takes(",") and self.next[:2] != ("symbol", "]"):
+            values.append(self.expression())
+        self.expect("]")
+        for node, start in values:
+            if node.op not in ("number", "text"):
+                raise self.source.refusal(start, "A list holds numbers, or text in quotes.")
+        among = self.apply("among", left.start, left, *values)
+        return self.apply("untrue", left.start, among) if is_negated else among

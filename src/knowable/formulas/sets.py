@@ -1,0 +1,75 @@
+"""Sets of formulas, and the built-in ones."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from knowable.errors import StudyError
+from knowable.notices import suggestion
+
+
+@dataclass(frozen=True)
+class FormulaSet:
+    name: str  # for messages: a built-in set's name, or a file's path
+    formulas: Mapping[str, object]
+    using: Mapping[str, object] = field(default_factory=dict)  # a formula to stand for each of some inputs
+
+    @classmethod
+    def built_in(cls, name: str, using: Mapping[str, object] | None = None) -> "FormulaSet":
+        if name not in BUILT_IN:
+            raise StudyError(f"{name!r} is not a built-in set of formulas. {suggestion(name, BUILT_IN)}")
+        return cls(name, BUILT_IN[name], using or {})
+
+
+def _alpha158() -> dict[str, str]:
+    """The factors that Qlib calls Alpha158, under its names and in its order."""
+    candle = "(high - low + 1e-12)"
+    parts = {
+        "KMID": "(close - open)",
+        "KUP": "(high - maximum(open, close))",
+        "KLOW": "(minimum(open, close) - low)",
+        "KSFT": "(2 * close - high - low)",
+    }
+    daily = {"KMID": "", "KLEN": "(high - low) / open"}
+    for name, part in parts.items():
+        daily |= {name: f"{part} / open", f"{name}2": f"{part} / {candle}"}
+    daily |= {f"{price.upper()}0": f"{price} / close" for price in ("open", "high", "low", "vwap")}
+
+    def shares_of_movement(prefix: str, x: str) -> dict[str, str]:
+        gains, losses = f"ts_sum(maximum(diff({x}, 1), 0), #)", f"ts_sum(maximum(-diff({x}, 1), 0), #)"
+        tops = {"SUMP": gains, "SUMN": losses, "SUMD": f"({gains} - {losses})"}
+        return {prefix + key: f"{top} / (ts_sum(abs(diff({x}, 1)), #) + 1e-12)" for key, top in tops.items()}
+
+    rises, falls = "ts_mean(close > lag(close, 1), #)", "ts_mean(close < lag(close, 1), #)"
+    stir = "abs(change(close, 1)) * volume"
+    rolling = {
+        "ROC": "lag(close, #) / close",
+        "MA": "ts_mean(close, #) / close",
+        "STD": "ts_std(close, #) / close",
+        "BETA": "ts_slope(close, #) / close",
+        "RSQR": "ts_rsquare(close, #)",
+        "RESI": "ts_residual(close, #) / close",
+        "MAX": "ts_max(high, #) / close",
+        "MIN": "ts_min(low, #) / close",
+        "QTLU": "ts_quantile(close, #, 0.8) / close",
+        "QTLD": "ts_quantile(close, #, 0.2) / close",
+        "RANK": "ts_rank(close, #)",
+        "RSV": "(close - ts_min(low, #)) / (ts_max(high, #) - ts_min(low, #) + 1e-12)",
+        "IMAX": "ts_argmax(high, #) / #",
+        "IMIN": "ts_argmin(low, #) / #",
+        "IMXD": "(ts_argmax(high, #) - ts_argmin(low, #)) / #",
+        "CORR": "ts_corr(close, log(volume + 1), #)",
+        "CORD": "ts_corr(close / lag(close, 1), log(volume / lag(volume, 1) + 1), #)",
+        "CNTP": rises,
+        "CNTN": falls,
+        "CNTD": f"{rises} - {falls}",
+        **shares_of_movement("", "close"),
+        "VMA": "ts_mean(volume, #) / (volume + 1e-12)",
+        "VSTD": "ts_std(volume, #) / (volume + 1e-12)",
+        "WVMA": f"ts_std({stir}, #) / (ts_mean({stir}, #) + 1e-12)",
+        **shares_of_movement("V", "volume"),
+    }
+    windows = ("5", "10", "20", "30", "60")
+    return daily | {name + n: formula.replace("#", n) for name, formula in rolling.items() for n in windows}
+
+
+BUILT_IN = {"alpha158": _alpha158()}

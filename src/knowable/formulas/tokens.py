@@ -1,0 +1,92 @@
+"""A formula's text: its tokens, and refusals that point into it."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from knowable.errors import StudyError
+from knowable.formulas.tree import KEYWORDS
+
+MAX_LENGTH = 10_000
+SHOWN = 60  # characters on each side of a caret
+YAML_ADVICE = (
+    "YAML needs quotes around a formula with ' : ' or a leading backtick, or with a comma inside {...}."
+)
+
+# What a Chinese keyboard or a typeset paper gives. One character stands for one, so places hold.
+PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "【】、。《》“”‘’×÷−–∗￥\u200b\ufeff", "[],.<>\"\"''*/--*$  "
+)
+SYNONYMS = {"≥": ">=", "≤": "<=", "≠": "!=", "^": "**", "&": "and", "&&": "and", "|": "or", "||": "or"}
+TOKEN = re.compile(
+    r"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
+      | (?:\$|IndClass\.|indclass\.)(?P<field>\w+)
+      | (?P<word>\w+)
+      | (?P<quoted>`(?:[^`]|``)*`)
+      | (?P<text>'(?:[^']|'')*'|"(?:[^"]|"")*")
+      | (?P<symbol>\*\*|[<>=!]=|&&|\|\||[-+*/^<>=!~&|?:,()\[\]≥≤≠])
+      | (?P<other>\S)""",
+    re.VERBOSE,
+)
+
+
+class Token(NamedTuple):
+    kind: str  # number, text, name, function, keyword (an argument's), symbol or end
+    value: str
+    start: int
+
+
+@dataclass(frozen=True)
+class Source:
+    title: str  # what a refusal calls it
+    text: str
+
+    def refusal(self, place: int, problem: str) -> StudyError:
+        """
+        >>> print(Source("The formula 'a'", "收盘 + ?").refusal(5, "A value is missing."))
+        The formula 'a': A value is missing.
+            收盘 + ?
+                   ^
+        """
+        line = "".join(character if character.isprintable() else " " for character in self.text)
+        before = "..." * (place > SHOWN) + line[max(place - SHOWN, 0) : place]
+        after = line[place : place + SHOWN] + "..." * (len(line) > place + SHOWN)
+        caret = " " * sum(map(_width, before)) + "^"
+        return StudyError(f"{self.title}: {problem}\n    {before}{after}\n    {caret}")
+
+    def tokens(self) -> list[Token]:
+        if len(self.text) > MAX_LENGTH:
+            raise StudyError(
+                f"{self.title} has {len(self.text):,} characters, and the limit is {MAX_LENGTH:,}. "
+                "Move parts of it into helpers."
+            )
+        matches = list(TOKEN.finditer(self.text.translate(PLAIN)))
+        following = [match[0] for match in matches[1:]] + [""]
+        tokens = list(map(self._token, matches, following))
+        return [*tokens, Token("end", "", len(self.text.rstrip()))]
+
+    def _token(self, match: re.Match[str], following: str) -> Token:
+        kind, start = str(match.lastgroup), match.start()
+        value = match[kind]
+        if kind == "other":
+            if value in "`'\"":
+                raise self.refusal(start, "This quote is never closed.")
+            raise self.refusal(
+                start,
+                f"{self.text[start]!r} has no meaning here. If it is part of a column's name, "
+                "put the name in backticks.",
+            )
+        if kind in ("quoted", "text"):
+            inside = self.text[start + 1 : match.end() - 1].replace(value[0] * 2, value[0])
+            return Token("name" if kind == "quoted" else "text", inside, start)
+        if kind == "word":
+            roles = {"(": "function", "=": "keyword"}
+            kind = "symbol" if value in KEYWORDS else roles.get(following, "name")
+        return Token("name" if kind == "field" else kind, SYNONYMS.get(value, value), start)
+
+
+def _width(character: str) -> int:
+    if unicodedata.combining(character):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
