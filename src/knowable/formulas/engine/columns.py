@@ -1,4 +1,7 @@
-"""A frame's columns as the kernels take them: float64, in the panel's order, and text as codes."""
+"""A frame's columns as the kernels take them: float64, in the panel's order, and text as codes.
+
+A kernel that reads a column takes an infinite value as missing.
+"""
 
 import numpy as np
 import pandas as pd
@@ -30,8 +33,7 @@ class Columns:
                     f"{column.dropna().iloc[0]!r}. Convert it, or compare it with text in quotes."
                 )
             return np.full(len(column), np.nan)
-        values = self._panel.in_order(column.to_numpy(np.float64, na_value=np.nan))
-        return np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
+        return self._panel.in_order(column.to_numpy(np.float64, na_value=np.nan))
 
     def codes(self, name: str) -> NDArray[np.float64]:
         places, distinct = pd.factorize(as_text(self.frame[name]))

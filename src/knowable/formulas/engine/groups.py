@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -62,10 +63,14 @@ class Groups:
         return column
 
 
+def share_starts(count: int, threads: int) -> list[int]:
+    shares = min(count, threads * SHARES_PER_THREAD)
+    return [count * share // shares for share in range(shares)]
+
+
 def in_shares(work: Callable[[int, int], None], count: int, threads: int) -> None:
     """Calls `work(start, stop)` until `range(count)` is covered."""
-    shares = min(count, threads * SHARES_PER_THREAD if threads > 1 else 1)
-    side_by_side(lambda i: work(count * i // shares, count * (i + 1) // shares), range(shares), threads)
+    side_by_side(lambda share: work(*share), pairwise([*share_starts(count, threads), count]), threads)
 
 
 def side_by_side(work: Callable[[Any], Any], items: Iterable[Any], threads: int) -> list[Any]:

@@ -75,7 +75,8 @@ class Lowering:
 
 
 def _across(node: Node, name: str, kinds: list[Kind], dates: Groups, *values: NDArray) -> NDArray:
-    groups, arguments = dates.within(values[-1]) if node.within else dates, values[: len(node.arguments)]
+    groups = dates.within(np.where(np.isinf(values[-1]), np.nan, values[-1])) if node.within else dates
+    arguments = values[: len(node.arguments)]
     if not OPERATORS[node.op].texts:
         return getattr(sections, name)(groups, *arguments, *node.constants)
     x, *others = arguments

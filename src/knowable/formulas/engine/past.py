@@ -25,7 +25,7 @@ def _ema(out: Floats, rows: Indices, bounds: Indices, x: Floats, dates: Indices,
     for entity in range(len(bounds) - 1):
         mean, weight, last_date = math.nan, 0.0, 0
         for row in rows[bounds[entity] : bounds[entity + 1]]:
-            if not math.isnan(x[row]):
+            if math.isfinite(x[row]):
                 elapsed, last_date = dates[row] - last_date, dates[row]
                 weight *= decay if elapsed == 1 else math.pow(decay, float(elapsed))
                 if weight == 0:
@@ -42,9 +42,9 @@ def _adjustment(out: Floats, rows: Indices, bounds: Indices, close: Floats, prec
     for entity in range(len(bounds) - 1):
         factor, previous = 1.0, math.nan
         for row in rows[bounds[entity] : bounds[entity + 1]]:
-            if preclose[row] > 0 and previous > 0:
+            if 0 < preclose[row] < math.inf and previous > 0:
                 factor *= previous / preclose[row]
                 previous = preclose[row]
-            if close[row] > 0:
+            if 0 < close[row] < math.inf:
                 previous = close[row]
             out[row] = factor if math.isfinite(factor) else math.nan

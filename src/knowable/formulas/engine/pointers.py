@@ -16,6 +16,7 @@ from numba import types
 from numba.extending import intrinsic, register_jitable
 
 MAX_INPUTS, MAX_NUMBERS = 7, 2
+SCRATCH = 1 + MAX_INPUTS  # the last stream is room to work in: a tile, and two windows in every lane
 Pointer = Any  # to float64 values. An index is not checked, and a negative one reaches back.
 DOUBLES = types.CPointer(types.float64)
 KERNEL = types.void(types.CPointer(DOUBLES), DOUBLES, types.int64)
@@ -73,9 +74,14 @@ def call(_context: Any, address: Any, streams: Any, numbers: Any, size: Any) -> 
     return types.void(types.int64, types.int64, types.int64, types.int64), generate
 
 
-@intrinsic
-def doubles_at(_context: Any, address: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.inttoptr(arguments[0], context.get_value_type(DOUBLES))
+def _pointing_at(kind: Any) -> Any:
+    def typed(_context: Any, address: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return builder.inttoptr(arguments[0], context.get_value_type(signature.return_type))
 
-    return DOUBLES(types.int64), generate
+        return types.CPointer(kind)(types.int64), generate
+
+    return intrinsic(typed)
+
+
+doubles_at, singles_at = _pointing_at(types.float64), _pointing_at(types.float32)

@@ -159,7 +159,8 @@ class Recipes:
         return self.ts_quantile(x, n, 0.5)
 
     def ts_quantile(self, x: Stream, n: int, q: float) -> Stream:
-        return self._covered(self._step(scans.quantile, x, n, q, reach=n - 1), x, n)
+        count = self._parts.count(x, n)
+        return self._covered(self._step(scans.quantile, x, count, n, q, reach=n - 1), x, n)
 
     def ts_rank(self, x: Stream, n: int) -> Stream:
         return self._covered(self._step(scans.rank, x, self._parts.count(x, n), n, reach=n - 1), x, n)

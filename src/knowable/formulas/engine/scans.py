@@ -3,9 +3,8 @@
 import math
 from math import inf, nan
 
-import numpy as np
-
-from knowable.formulas.engine.pointers import Pointer
+from knowable.formulas.engine.lanes import LANES, all_of, if_below, load, plus, store
+from knowable.formulas.engine.pointers import SCRATCH, Pointer
 
 
 def positions(streams: Pointer, numbers: Pointer, size: int) -> None:
@@ -23,12 +22,15 @@ def latest(streams: Pointer, numbers: Pointer, size: int) -> None:
 
 
 def rank(streams: Pointer, numbers: Pointer, size: int) -> None:
-    out, x, n = streams[0], streams[1], streams[2]
-    for i in range(size):
-        out[i] = 0.0
-    for back in range(1, int(numbers[0])):
-        for i in range(size):
-            out[i] += (1.0 if x[i - back] < x[i] else 0.0) - (1.0 if x[i - back] > x[i] else 0.0)
+    out, x, n, length = streams[0], streams[1], streams[2], int(numbers[0])
+    up, down = all_of(1.0), all_of(-1.0)
+    for i in range(0, size, LANES):
+        today, smaller, larger = load(x, i), all_of(0.0), all_of(0.0)
+        for back in range(1, length):
+            earlier = load(x, i - back)
+            smaller = if_below(earlier, today, plus(smaller, up), smaller)
+            larger = if_below(today, earlier, plus(larger, down), larger)
+        store(out, i, plus(smaller, larger))
     for i in range(size):
         out[i] = nan if math.isnan(x[i]) else (out[i] + n[i] + 1) / (2 * n[i])
 
@@ -45,23 +47,29 @@ def mean_distance(streams: Pointer, numbers: Pointer, size: int) -> None:
 
 
 def quantile(streams: Pointer, numbers: Pointer, size: int) -> None:
-    out, x = streams[0], streams[1]
-    length, q = int(numbers[0]), numbers[1]
-    ordered, count = np.empty(length + 1), 0
-    for i in range(size):
-        if i >= length and not math.isnan(x[i - length]):
-            count -= 1
-            for j in range(count):
-                ordered[j] = ordered[j] if ordered[j] < x[i - length] else ordered[j + 1]
-        if not math.isnan(x[i]):
-            j = count
-            while j and ordered[j - 1] > x[i]:
-                ordered[j] = ordered[j - 1]
-                j -= 1
-            ordered[j] = x[i]
-            count += 1
-        place = q * (count - 1)
-        low = int(place)
-        out[i] = ordered[low] if count else inf
-        if count and place > low:
-            out[i] += (ordered[low + 1] - ordered[low]) * (place - low)
+    """Each lane slides a sorted window along its own stretch of the tile. A missing value sorts last."""
+    out, x, n, ordered = streams[0], streams[1], streams[2], streams[SCRATCH]
+    length, q, stretch = int(numbers[0]), numbers[1], (size + LANES - 1) // LANES
+    # After the window comes a row of infinities, and then the values as the lanes meet them.
+    met = (length + 1) * LANES
+    for i in range(met + LANES):
+        ordered[i] = inf
+    for lane in range(LANES):
+        for t in range(1, length + stretch):
+            value = x[lane * stretch + t - length]
+            ordered[met + t * LANES + lane] = value if value < inf else inf
+    for t in range(1, length + stretch):
+        leaving = load(ordered, met + max(t - length, 0) * LANES)
+        entering, previous, current = load(ordered, met + t * LANES), all_of(-inf), load(ordered, 0)
+        for j in range(min(t, length)):
+            following = load(ordered, (j + 1) * LANES)
+            kept = if_below(current, leaving, current, following)
+            lower = if_below(kept, entering, kept, entering)
+            store(ordered, j * LANES, if_below(lower, previous, previous, lower))
+            previous, current = kept, following
+        for lane in range(LANES if t >= length else 0):
+            i = lane * stretch + t - length
+            place = q * (n[i] - 1) if 1 <= n[i] <= length else 0.0
+            low = int(place)
+            below, above = ordered[low * LANES + lane], ordered[(low + 1) * LANES + lane]
+            out[i] = below + (above - below) * (place - low) if place > low else below

@@ -70,7 +70,7 @@ class Schedule:
             out = np.empty((len(computed), np.count_nonzero(needed)))
             self._run(out, computed, needed)
             if not needed.all():
-                out, found = np.empty((len(computed), len(needed))), out
+                out, found = np.full((len(computed), len(needed)), np.nan), out
                 out[:, np.flatnonzero(needed)] = found
             values |= dict(zip(computed, out, strict=True))
         return values

@@ -7,23 +7,27 @@ its first row before it.
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from knowable.compiling import compiled
-from knowable.formulas.engine.groups import Indices, in_shares
+from knowable.formulas.engine.groups import Indices, share_starts, side_by_side
+from knowable.formulas.engine.lanes import LANES
 from knowable.formulas.engine.panel import Panel
-from knowable.formulas.engine.pointers import MAX_INPUTS, MAX_NUMBERS, address_of, call, doubles_at
+from knowable.formulas.engine.pointers import MAX_NUMBERS, SCRATCH, Pointer, address_of, call, doubles_at, inlined, singles_at
 from knowable.formulas.engine.steps import Step, Stored, Stream, sources_in_tile
 from knowable.formulas.tree import bottom_up
 
 Floats = NDArray[np.float64]
-TILE = 2048  # slots
-LINE = 8  # values in a cache line
-# An instruction is a kernel's address, LOAD or STORE; the column that those two use; and the streams.
-LOAD, STORE = 0, 1
+TILE = 1024  # slots
+# An instruction is an action or a kernel's address; the address of an action's column; and the streams.
+LOAD, STORE, STORE_SINGLE = range(3)
 ACTION, COLUMN, STREAMS = range(3)
+# A run is of rows that follow one another, both on the tape and in a column.
+SLOT, ROW, LENGTH = range(3)
+LARGEST_SINGLE = float(np.finfo(np.float32).max)
 
 
 def fill(
@@ -35,37 +39,46 @@ def fill(
     widest: int,
 ) -> None:
     """Writes each output's values on the wanted rows into its row of `out`."""
-    code = _Code(outputs, stored)
+    code = _Code(outputs, stored, out)
     back = code.look_back
-    rows, slots, wanted_slots = np.empty((3, panel.size), np.int64)
-    kept = _lay_out(panel.entities, panel.dates, wanted, back, widest, rows, slots, wanted_slots)
-    rows, slots, wanted_slots = (
-        rows[panel.size - kept :], slots[panel.size - kept :], wanted_slots[panel.size - out.shape[1] :],
-    )  # fmt: skip
-    tile = max(TILE, 4 * back + 1)
-    margin = LINE * math.ceil(back / LINE)  # before each register, for reads that no wanted value depends on
-    stride = margin + LINE * math.ceil(tile / LINE)
+    tile = LANES * math.ceil(max(TILE, 4 * back + 1) / LANES)
+    margin = LANES * math.ceil(back / LANES)  # before a register, for reads that no wanted value depends on
+    registers = code.registers * (margin + tile)
+    offsets = 8 * (code.places * (margin + tile) + margin - code.shifts)
+    offsets[:, SCRATCH] = 8 * registers
+    # Shares are of whole entities, so that each lays out its own part of the tape.
+    bounds = np.unique(np.searchsorted(panel.entities, panel.entities[share_starts(panel.size, panel.threads)]))
+    shares = [slice(*pair) for pair in pairwise([*bounds, panel.size])]
+    written = np.cumsum([0, *(np.count_nonzero(wanted[share]) for share in shares)])
 
-    def run(start: int, stop: int) -> None:
-        registers = np.full(code.registers * stride + LINE, np.nan)
-        first = registers.ctypes.data + -registers.ctypes.data % (8 * LINE) + 8 * margin
-        table = np.column_stack([code.actions, first + 8 * (code.places * stride - code.shifts)])
-        _run(table, code.numbers, rows, slots, wanted_slots, start, stop, back, tile, out)
+    def run(number: int) -> None:
+        share = shares[number]
+        entities, dates, chosen = panel.entities[share], panel.dates[share], wanted[share]
+        reads, writes = np.empty((2, len(dates), 3), np.int64)
+        first_read, first_write = _lay_out(entities, dates, chosen, back, widest, reads, writes)
+        reads, writes = reads[first_read:], writes[first_write:]
+        reads[:, ROW] += share.start
+        writes[:, ROW] = written[number] + np.cumsum(writes[:, LENGTH]) - writes[:, LENGTH]
+        memory = np.full(registers + tile + 2 * LANES * (back + 4), np.nan)
+        aligned = memory.ctypes.data + -memory.ctypes.data % (8 * LANES)
+        table = np.column_stack([code.actions, aligned + offsets])
+        _run(table, table.ctypes.data, code.numbers.ctypes.data, reads, writes, back, tile)
 
-    in_shares(run, out.shape[1], panel.threads)
+    side_by_side(run, range(len(shares)), panel.threads)
 
 
 class _Code:
     """The steps in order, each with a register that is used again as soon as its values are not needed."""
 
-    def __init__(self, outputs: Sequence[Stream], stored: Mapping[Stored, Floats]) -> None:
+    def __init__(self, outputs: Sequence[Stream], stored: Mapping[Stored, Floats], out: NDArray) -> None:
         stores = [Step(fill, (stream,), (position,), 0) for position, stream in enumerate(outputs)]
         steps = list(bottom_up(stores, sources_in_tile))
         last_reader = {source: step for step in steps for source in sources_in_tile(step)}
         self.actions = np.zeros((len(steps), STREAMS), np.int64)
-        self.places, self.shifts = np.zeros((2, len(steps), 1 + MAX_INPUTS), np.int64)
+        self.places, self.shifts = np.zeros((2, len(steps), SCRATCH + 1), np.int64)
         self.numbers = np.zeros((len(steps), MAX_NUMBERS))
         self.registers = 0
+        storing = {"float64": STORE, "float32": STORE_SINGLE}[out.dtype.name]
         register: dict[Step | Stored, int] = {}
         back: dict[Step | Stored, int] = {}
         free: list[int] = []
@@ -79,7 +92,7 @@ class _Code:
                 self.actions[i] = LOAD, stored[step].ctypes.data
                 continue
             if step.kernel is fill:
-                self.actions[i] = STORE, step.numbers[0]
+                self.actions[i] = storing, out[int(step.numbers[0])].ctypes.data
                 free.append(register[step])
             else:
                 self.actions[i, ACTION] = address_of(step.kernel, len(step.inputs))
@@ -98,69 +111,81 @@ def _lay_out(
     wanted: NDArray[np.bool_],
     look_back: int,
     widest: int,
-    rows: Indices,
-    slots: Indices,
-    wanted_slots: Indices,
-) -> int:
-    """Fills the last three from their ends, with the rows that a wanted one can see, and counts those."""
-    kept = chosen = len(dates)
+    reads: Indices,
+    writes: Indices,
+) -> tuple[int, int]:
+    """Lists the runs of rows that a wanted one can see, and of wanted ones. Both lists fill from their ends."""
+    read = write = len(dates)
     slot, entity, earliest, later = 0, -1, 0, 0
+    read_slot = read_row = write_slot = 1
     for row in range(len(dates) - 1, -1, -1):
         date = dates[row]
         is_seen = entities[row] == entity and date >= earliest
         if not (is_seen or wanted[row]):
             continue
         slot -= 1 + min(widest, later - (date + 1 if is_seen else earliest))
-        kept, later = kept - 1, date
-        rows[kept], slots[kept] = row, slot
+        later = date
+        if slot != read_slot - 1 or row != read_row - 1:
+            read -= 1
+            reads[read, LENGTH] = 0
+        reads[read, SLOT], reads[read, ROW] = read_slot, read_row = slot, row
+        reads[read, LENGTH] += 1
         if wanted[row]:
-            chosen, entity, earliest = chosen - 1, entities[row], date - look_back
-            wanted_slots[chosen] = slot
-    return len(dates) - kept
+            entity, earliest = entities[row], date - look_back
+            if slot != write_slot - 1:
+                write -= 1
+                writes[write, LENGTH] = 0
+            writes[write, SLOT] = write_slot = slot
+            writes[write, LENGTH] += 1
+    return read, write
 
 
 @compiled
 def _run(
-    table: Indices,
-    numbers: Floats,
-    rows: Indices,
-    slots: Indices,
-    wanted_slots: Indices,
-    start: int,
-    end: int,
-    look_back: int,
-    tile: int,
-    out: NDArray,
+    table: Indices, table_at: int, numbers_at: int, reads: Indices, writes: Indices, look_back: int, tile: int
 ) -> None:
-    largest = np.finfo(out.dtype).max
-    while start < end:
-        origin = wanted_slots[start] - look_back
-        stop = min(end, _first_from(wanted_slots, origin + tile))
-        size = wanted_slots[stop - 1] + 1 - origin
-        first, last = _first_from(slots, origin), _first_from(slots, origin + size)
+    """It has one signature for both types of output, so processes that compile it at once save the same."""
+    read = write = 0
+    end = writes[0, SLOT] if len(writes) else 0
+    while write < len(writes):
+        # The tile runs from `origin` to `end`, and its wanted rows from `start`.
+        start, last_write = max(end, writes[write, SLOT]), write
+        origin = start - look_back
+        while last_write + 1 < len(writes) and writes[last_write + 1, SLOT] < origin + tile:
+            last_write += 1
+        end = min(origin + tile, writes[last_write, SLOT] + writes[last_write, LENGTH])
+        while reads[read, SLOT] + reads[read, LENGTH] <= origin:
+            read += 1
         for i in range(len(table)):
-            if table[i, ACTION] == LOAD:
-                register, column = doubles_at(table[i, STREAMS]), doubles_at(table[i, COLUMN])
-                for slot in range(size):
-                    register[slot] = math.nan
-                for j in range(first, last):
-                    register[slots[j] - origin] = column[rows[j]]
-            elif table[i, ACTION] == STORE:
-                register, target = doubles_at(table[i, STREAMS + 1]), out[table[i, COLUMN], start:stop]
-                places = wanted_slots[start:stop]
-                for j in range(stop - start):
-                    value = register[places[j] - origin] + 0.0  # no negative zero
-                    target[j] = value if abs(value) <= largest else math.nan
-            else:
-                streams = table.ctypes.data + i * table.strides[0] + 8 * STREAMS
-                call(table[i, ACTION], streams, numbers.ctypes.data + i * numbers.strides[0], size)
-        start = stop
+            action, column = table[i, ACTION], table[i, COLUMN]
+            if action > STORE_SINGLE:
+                streams = table_at + 8 * (i * table.shape[1] + STREAMS)
+                call(action, streams, numbers_at + 8 * i * MAX_NUMBERS, end - origin)
+                continue
+            runs, run, earliest, register = writes, write, start, table[i, STREAMS + 1]
+            if action == LOAD:
+                runs, run, earliest, register = reads, read, origin, table[i, STREAMS]
+                for slot in range(end - origin):
+                    doubles_at(register)[slot] = math.nan
+            while run < len(runs) and runs[run, SLOT] < end:
+                slot = max(runs[run, SLOT], earliest)
+                row = runs[run, ROW] + slot - runs[run, SLOT]
+                count = min(runs[run, SLOT] + runs[run, LENGTH], end) - slot
+                _move(action, doubles_at(register + 8 * (slot - origin)), column, row, count)
+                run += 1
+        write = last_write + (end == writes[last_write, SLOT] + writes[last_write, LENGTH])
 
 
-@compiled
-def _first_from(slots: Indices, slot: int) -> int:
-    low, high = 0, len(slots)
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if slots[middle] < slot else (low, middle)
-    return low
+@inlined
+def _move(action: int, values: Pointer, column: int, row: int, count: int) -> None:
+    """Adding 0 leaves no negative zero."""
+    doubles, singles = doubles_at(column + 8 * row), singles_at(column + 4 * row)
+    if action == LOAD:
+        for i in range(count):
+            values[i] = doubles[i] if abs(doubles[i]) < math.inf else math.nan
+    elif action == STORE:
+        for i in range(count):
+            doubles[i] = values[i] + 0.0
+    else:
+        for i in range(count):
+            singles[i] = values[i] + 0.0 if abs(values[i]) <= LARGEST_SINGLE else math.nan
