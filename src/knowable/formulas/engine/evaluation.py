@@ -1,12 +1,14 @@
 """A program's values on a frame."""
 
+import math
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from knowable.errors import StudyError
 from knowable.formulas.engine.columns import Columns
-from knowable.formulas.engine.groups import Indices, in_shares
+from knowable.formulas.engine.groups import Indices, gather, side_by_side
 from knowable.formulas.engine.lowering import Lowering
 from knowable.formulas.engine.panel import Panel
 from knowable.formulas.engine.schedule import Schedule
@@ -38,15 +40,17 @@ def evaluate(
         raise StudyError(f"There are two columns named {min(repeated)!r}. Rename or drop one.")
     panel = _panel(program, frame, entity, date, threads)
     wanted = _mask(rows, len(frame))
-    out = np.empty((len(program.outputs), np.count_nonzero(wanted)), dtype)
+    count = len(program.outputs)
+    spares = 0 if panel.order is None else min(threads, math.ceil(count / 8))
+    out = np.empty((spares + count, np.count_nonzero(wanted)), dtype)
     if out.size:
         lowered = Lowering(list(map(program.tree, program.outputs)), Columns(frame, panel), min_coverage)
         members, chosen = panel.in_order(_mask(universe, len(frame))), panel.in_order(wanted)
-        Schedule(panel, members, chosen, lowered.widest).fill(out, lowered.outputs)
+        Schedule(panel, members, chosen, lowered.widest).fill(out[spares:], lowered.outputs)
         if panel.order is not None:
-            _restore_order(out, panel.order[chosen], wanted, threads)
+            _restore_order(out, spares, panel.order[chosen], wanted)
     index = frame.index if rows is None else frame.index[wanted]
-    return pd.DataFrame(out.T, index, program.outputs, copy=False)
+    return pd.DataFrame(out[:count].T, index, program.outputs, copy=False)
 
 
 def _panel(
@@ -88,16 +92,17 @@ def _mask(marks: ArrayLike | None, size: int) -> NDArray[np.bool_]:
     return mask
 
 
-def _restore_order(out: NDArray, rows: Indices, wanted: NDArray[np.bool_], threads: int) -> None:
-    """Column by column, which misses the cache far less than tiles that wrote all over the frame would."""
-    places = np.empty(len(wanted), np.int64)
+def _restore_order(out: NDArray, spares: int, rows: Indices, wanted: NDArray[np.bool_]) -> None:
+    """Column by column, which misses the cache far less than tiles that wrote all over the frame would.
+
+    Each column moves up by `spares` as it is reordered, so none is copied twice, and as many threads can work.
+    """
+    places = np.empty(len(wanted), np.uint32)
     places[rows] = np.arange(len(rows))
     places = places[wanted]
 
-    def move(start: int, stop: int) -> None:
-        spare = np.empty_like(out[0])
-        for column in out[start:stop]:
-            spare[:] = column
-            spare.take(places, out=column, mode="wrap")  # the default mode would copy once more
+    def move(first: int) -> None:
+        for column in range(first, len(out) - spares, spares):
+            gather(out[column + spares], places, out[column])
 
-    in_shares(move, len(out), threads)
+    side_by_side(move, range(spares), spares)

@@ -44,6 +44,18 @@ def store(_context: Any, pointer: Any, index: Any, values: Any) -> Any:
 
 
 @intrinsic
+def store_past_cache(_context: Any, pointer: Any, index: Any, values: Any) -> Any:
+    """At the start of a cache line, which is then not read first."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        stored = builder.store(arguments[2], _at(builder, *arguments[:2]), align=8 * LANES)
+        stored.set_metadata("nontemporal", builder.module.add_metadata([ir.IntType(32)(1)]))
+        return context.get_dummy_value()
+
+    return types.void(_DOUBLES, types.int64, _LANES), generate
+
+
+@intrinsic
 def all_of(_context: Any, value: Any) -> Any:
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         vector = VECTOR(None)

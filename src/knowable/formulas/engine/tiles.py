@@ -14,14 +14,14 @@ from numpy.typing import NDArray
 
 from knowable.compiling import compiled
 from knowable.formulas.engine.groups import Indices, share_starts, side_by_side
-from knowable.formulas.engine.lanes import LANES
+from knowable.formulas.engine.lanes import LANES, all_of, load, plus, store_past_cache
 from knowable.formulas.engine.panel import Panel
 from knowable.formulas.engine.pointers import MAX_NUMBERS, SCRATCH, Pointer, address_of, call, doubles_at, inlined, singles_at
 from knowable.formulas.engine.steps import Step, Stored, Stream, sources_in_tile
 from knowable.formulas.tree import bottom_up
 
 Floats = NDArray[np.float64]
-TILE = 1024  # slots
+TILE = 2048  # slots
 # An instruction is an action or a kernel's address; the address of an action's column; and the streams.
 LOAD, STORE, STORE_SINGLE = range(3)
 ACTION, COLUMN, STREAMS = range(3)
@@ -184,7 +184,13 @@ def _move(action: int, values: Pointer, column: int, row: int, count: int) -> No
         for i in range(count):
             values[i] = doubles[i] if abs(doubles[i]) < math.inf else math.nan
     elif action == STORE:
-        for i in range(count):
+        head = min(count, -(column // 8 + row) % LANES)
+        tail = count - (count - head) % LANES
+        for i in range(head):
+            doubles[i] = values[i] + 0.0
+        for i in range(head, tail, LANES):
+            store_past_cache(doubles, i, plus(load(values, i), all_of(0.0)))
+        for i in range(tail, count):
             doubles[i] = values[i] + 0.0
     else:
         for i in range(count):
