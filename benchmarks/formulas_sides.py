@@ -1,4 +1,4 @@
-"""One side of formulas.py, in a process of its own. It prints its times as JSON, and saves a few values.
+"""One side of formulas.py, on one thread in a process of its own. It prints its times as JSON, and saves a few values.
 
 Each side is a function that prepares whatever it may keep between calls, and returns the call to time: from
 a frame in the row order that suits it best, to a frame of factors.
@@ -24,42 +24,50 @@ ALPHA158 = Program(sets=[FormulaSet.built_in("alpha158")])
 IN_POLARS = [name for name in ALPHA158.features if "ts_arg" not in ALPHA158.canonical(name)]
 
 
+def company(number, dates):
+    """Simulated bars in cents, so with ties; with heavy tails and suspended weeks. A tenth list late."""
+    rng = np.random.default_rng(number)
+    walk = np.cumsum(0.012 * rng.standard_t(3, dates).clip(-8, 8))
+    close = np.maximum(np.exp(rng.normal(3, 0.7) + walk).round(2), 0.05)
+    opening = (close * rng.normal(1, 0.008, dates)).round(2)
+    high = (np.maximum(opening, close) * (1 + rng.exponential(0.006, dates))).round(2)
+    low = (np.minimum(opening, close) * (1 - rng.exponential(0.006, dates))).round(2)
+    bars = [opening, high, low, close, (high + low + close) / 3, 100 * np.ceil(rng.lognormal(10, 1, dates))]
+    absent = np.repeat(rng.random(dates) < 0.004, 5)[:dates]
+    absent[: rng.integers(dates // 2)] |= number % 10 == 9
+    return np.where(absent, np.nan, bars)
+
+
 def market(companies, dates):
-    """Simulated bars in cents, so with ties; with heavy tails, suspended weeks and late listings."""
-    rng, shape = np.random.default_rng(0), (companies, dates)
-    walk = np.cumsum(0.012 * rng.standard_t(3, shape).clip(-8, 8), axis=1)
-    close = np.maximum(np.exp(rng.normal(3, 0.7, (companies, 1)) + walk).round(2), 0.05)
-    opening = (close * rng.normal(1, 0.008, shape)).round(2)
-    high = (np.maximum(opening, close) * (1 + rng.exponential(0.006, shape))).round(2)
-    low = (np.minimum(opening, close) * (1 - rng.exponential(0.006, shape))).round(2)
-    bars = [opening, high, low, close, (high + low + close) / 3, 100 * np.ceil(rng.lognormal(10, 1, shape))]
-    absent = np.repeat(rng.random((companies, dates // 5 + 1)) < 0.004, 5, axis=1)[:, :dates]
-    absent[9::10] |= np.arange(dates) < rng.integers(dates // 2, size=(companies // 10, 1))
     codes = [f"s{number:05}" for number in range(companies)]
     keys = pd.MultiIndex.from_product([codes, pd.bdate_range("2015", periods=dates)], names=["code", "date"])
-    columns = {name: np.where(absent, np.nan, bar).ravel() for name, bar in zip(BARS, bars, strict=True)}
-    return keys.to_frame(index=False).assign(**columns)
+    bars = np.hstack([company(number, dates) for number in range(companies)])
+    return keys.to_frame(index=False).assign(**dict(zip(BARS, bars, strict=True)))
 
 
 def by_date(frame):
     return frame.sort_values(["date", "code"])
 
 
-def knowable(frame, cores, work, formulas="alpha158"):
+def knowable(frame, work, formulas="alpha158"):
     from knowable.formulas.computing import compute
 
-    return lambda: compute(frame, formulas, "code", "date", threads=cores)
+    return lambda: compute(frame, formulas, "code", "date", threads=1)
 
 
-def knowable_by_date(frame, cores, work):
-    return knowable(by_date(frame), cores, work)
+def knowable_by_date(frame, work):
+    return knowable(by_date(frame), work)
 
 
-def knowable_as_polars(frame, cores, work):
-    return knowable(frame, cores, work, {name: ALPHA158.written(name) for name in IN_POLARS})
+def knowable_shuffled(frame, work):
+    return knowable(frame.sample(frac=1, random_state=0), work)
 
 
-def qlib(frame, cores, work):
+def knowable_as_polars(frame, work):
+    return knowable(frame, work, {name: ALPHA158.written(name) for name in IN_POLARS})
+
+
+def qlib(frame, work):
     """From its own binary files, which are written beforehand."""
     import qlib
     from qlib.contrib.data.loader import Alpha158DL
@@ -75,7 +83,7 @@ def qlib(frame, cores, work):
     for code, bars in frame.groupby("code"):
         for name in BARS:
             np.append(0, bars[name]).astype("<f4").tofile(home / f"features/{code}/{name}.day.bin")
-    qlib.init(provider_uri=str(home), kernels=cores, logging_level="ERROR")
+    qlib.init(provider_uri=str(home), kernels=1, logging_level="ERROR")
     prices = {"windows": [0], "feature": ["OPEN", "HIGH", "LOW", "VWAP"]}
     fields, names = Alpha158DL.get_feature_config({"kbar": {}, "price": prices, "rolling": {}})
 
@@ -86,9 +94,9 @@ def qlib(frame, cores, work):
     return run
 
 
-def polars(frame, cores, work):
+def polars(frame, work):
     """Lazy, in stages, so that each distinct window is computed once."""
-    os.environ["POLARS_MAX_THREADS"] = str(cores)
+    os.environ["POLARS_MAX_THREADS"] = "1"
     import polars as pl
 
     def rolling(method):
@@ -146,7 +154,7 @@ def polars(frame, cores, work):
     return run
 
 
-def kunquant(frame, cores, work):
+def kunquant(frame, work):
     """Its own Alpha158 in float64, with running sums, for this processor. It gets a full grid by date."""
     from KunQuant.Driver import KunCompilerConfig
     from KunQuant.jit import cfake
@@ -156,27 +164,24 @@ def kunquant(frame, cores, work):
     from KunQuant.Stage import Function
     from numpy._core._multiarray_umath import __cpu_features__
 
-    library = work / "alpha158/alpha158.so"
-    if not library.exists():
-        with (builder := Builder()):
-            bars = {name: Input(name) for name in BARS}
-            data = AllData(**bars)
-            data.vwap = bars["vwap"]
-            prices = [(name.upper(), bars[name]) for name in ("open", "high", "low", "vwap")]
-            wanted = {"kbar": {}, "price": {"windows": [0], "feature": prices}, "rolling": {}}
-            for value, name in zip(*data.build(wanted), strict=True):
-                Output(value, name)
-        settings = KunCompilerConfig(
-            dtype="double",
-            blocking_len=8 if __cpu_features__["AVX512F"] else 4,
-            input_layout="TS",
-            output_layout="TS",
-            options={"no_fast_stat": "no_warn"},
-        )
-        job = [("alpha158", Function(builder.ops), settings)]
-        cfake.compileit(job, "alpha158", cfake.CppCompilerConfig(), str(work), keep_files=True, load=False)
-    loaded = KunRunner.Library.load(str(library))
-    pool = KunRunner.createMultiThreadExecutor(cores) if cores > 1 else KunRunner.createSingleThreadExecutor()
+    with (builder := Builder()):
+        bars = {name: Input(name) for name in BARS}
+        data = AllData(**bars)
+        data.vwap = bars["vwap"]
+        prices = [(name.upper(), bars[name]) for name in ("open", "high", "low", "vwap")]
+        wanted = {"kbar": {}, "price": {"windows": [0], "feature": prices}, "rolling": {}}
+        for value, name in zip(*data.build(wanted), strict=True):
+            Output(value, name)
+    settings = KunCompilerConfig(
+        dtype="double",
+        blocking_len=8 if __cpu_features__["AVX512F"] else 4,
+        input_layout="TS",
+        output_layout="TS",
+        options={"no_fast_stat": "no_warn"},
+    )
+    job = [("alpha158", Function(builder.ops), settings)]
+    loaded = cfake.compileit(job, "alpha158", cfake.CppCompilerConfig())
+    pool = KunRunner.createSingleThreadExecutor()
     frame, dates = by_date(frame), frame["date"].nunique()
 
     def run():
@@ -196,8 +201,8 @@ def timed(run):
     return {"cpu": time.process_time() - cpu, "wall": time.perf_counter() - wall}, result
 
 
-def main(side, work, companies, dates, cores, repeats):
-    run, times = globals()[side](market(companies, dates), cores, work), []
+def main(side, work, companies, dates, repeats):
+    run, times = globals()[side](market(companies, dates), work), []
     for _ in range(repeats):
         result = None  # its memory is free for the next call
         seconds, result = timed(run)

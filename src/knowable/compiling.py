@@ -12,6 +12,7 @@ def compiled(function: F) -> F:
     """It releases the GIL, so threads share the cores.
 
     numba renews its cache only when the function's own file changes, so a compiled function calls no other
-    file's, and reads no other file's constants.
+    file's, intrinsics apart, and reads no other file's constants. Call it with one set of types only: two
+    processes that save different ones at the same moment can mix up their files.
     """
     return cast(F, numba.njit(function, cache=True, nogil=True, error_model="numpy"))

@@ -36,7 +36,9 @@ def awkward_panel(rng, entities=5, dates=30):
     frame[["x", "y"]] = frame[["x", "y"]].mask(rng.random((size, 2)) < 0.08)
     listed, pause = rng.integers(-dates // 2, dates // 2, entities), rng.integers(dates, size=entities)
     is_paused = (day >= pause[code]) & (day < pause[code] + rng.integers(12, size=entities)[code])
-    return frame[(day >= listed[code]) & ~is_paused & (rng.random(size) < 0.93)].sample(frac=1, random_state=rng)
+    return frame[(day >= listed[code]) & ~is_paused & (rng.random(size) < 0.93)].sample(
+        frac=1, random_state=rng
+    )
 
 
 def random_call(rng, name, argument):
@@ -44,7 +46,9 @@ def random_call(rng, name, argument):
     if name == "among":
         return f"({argument()} in [1, 2])"
     operator = OPERATORS[name]
-    parts = [str(rng.choice(choices[p])) if p in CONSTANTS else argument() for p in operator.parameters.split()]
+    parts = [
+        str(rng.choice(choices[p])) if p in CONSTANTS else argument() for p in operator.parameters.split()
+    ]
     within = ["within=g"] if operator.reach is Reach.SECTION and rng.random() < 0.4 else []
     return f"{name}({', '.join(parts + within)})"
 
@@ -148,6 +152,9 @@ def test_long_windows_agree_with_pandas(n):
     x = pd.Series(rng.standard_t(5, 6000).round(1)).mask(rng.random(6000) < 0.1)
     rolling = x.rolling(n, min_periods=-(-4 * n // 5))
     expected = {f"ts_{s}(x, {n})": getattr(rolling, s)() for s in ("sum", "std", "max", "median", "kurt")}
-    expected |= {f"ts_rank(x, {n})": rolling.rank(pct=True), f"ts_quantile(x, {n}, 0.9)": rolling.quantile(0.9)}
+    expected |= {
+        f"ts_rank(x, {n})": rolling.rank(pct=True),
+        f"ts_quantile(x, {n}, 0.9)": rolling.quantile(0.9),
+    }
     found = values(expected, pd.DataFrame({"code": "A", "date": x.index, "x": x, "member": True}))
     assert_allclose(found, pd.DataFrame(expected), rtol=1e-8, atol=1e-9)

@@ -1,6 +1,7 @@
 """The expression tree. A node's canonical text is its identity, so equal subexpressions are one."""
 
 import math
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
@@ -19,6 +20,7 @@ BINDING = {
 COMPARISON, SIGN, ATOM = 4, 7, 9
 NAMED_CONSTANTS = {"missing": math.nan, "true": 1.0, "True": 1.0, "false": 0.0, "False": 0.0}
 KEYWORDS = {"and", "or", "not", "in", *NAMED_CONSTANTS}
+PLAIN_NAME = re.compile(r"(?!\d)[^\W！-～]+")
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -47,7 +49,7 @@ class Node:
 
 
 def column(name: str) -> Node:
-    is_plain = name.isidentifier() and name not in KEYWORDS and not any("！" <= c <= "～" for c in name)
+    is_plain = PLAIN_NAME.fullmatch(name) and name not in KEYWORDS
     return Node(name if is_plain else _quoted(name, "`"), "column", "either", name)
 
 

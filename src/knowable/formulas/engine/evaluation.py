@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from knowable.compiling import compiled
 from knowable.errors import StudyError
 from knowable.formulas.engine.columns import Columns
-from knowable.formulas.engine.groups import Indices, gather, side_by_side
+from knowable.formulas.engine.groups import Indices, side_by_side
 from knowable.formulas.engine.lowering import Lowering
 from knowable.formulas.engine.panel import Panel
+from knowable.formulas.engine.pointers import doubles_at, singles_at
 from knowable.formulas.engine.schedule import Schedule
 from knowable.formulas.program import Program
 from knowable.notices import suggestion
@@ -35,6 +37,8 @@ def evaluate(
     """
     if not 0 <= min_coverage <= 1:
         raise StudyError(f"min_coverage is {min_coverage}, and must be from 0 to 1.")
+    if np.dtype(dtype) not in (np.float32, np.float64):
+        raise ValueError(f"dtype is {dtype}, and must be float32 or float64.")
     program.check(list(frame.columns))
     if repeated := program.columns().keys() & set(frame.columns[frame.columns.duplicated()]):
         raise StudyError(f"There are two columns named {min(repeated)!r}. Rename or drop one.")
@@ -103,6 +107,15 @@ def _restore_order(out: NDArray, spares: int, rows: Indices, wanted: NDArray[np.
 
     def move(first: int) -> None:
         for column in range(first, len(out) - spares, spares):
-            gather(out[column + spares], places, out[column])
+            _gather(out[column + spares].ctypes.data, places, out[column].ctypes.data, out.itemsize)
 
     side_by_side(move, range(spares), spares)
+
+
+@compiled
+def _gather(source: int, places: NDArray[np.uint32], target: int, width: int) -> None:
+    for i in range(len(places)):
+        if width == 8:
+            doubles_at(target)[i] = doubles_at(source)[places[i]]
+        else:
+            singles_at(target)[i] = singles_at(source)[places[i]]

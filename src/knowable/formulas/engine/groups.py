@@ -88,12 +88,6 @@ def grouped(codes: Indices, count: int) -> tuple[Indices, Indices]:
 
 
 @compiled
-def gather(values: NDArray, places: NDArray[np.uint32], out: NDArray) -> None:
-    for i in range(len(places)):
-        out[i] = values[places[i]]
-
-
-@compiled
 def _count_and_place(codes: Indices, rows: Indices, ends: Indices) -> None:
     for code in codes:
         if code >= 0:

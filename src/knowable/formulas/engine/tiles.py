@@ -16,7 +16,16 @@ from knowable.compiling import compiled
 from knowable.formulas.engine.groups import Indices, share_starts, side_by_side
 from knowable.formulas.engine.lanes import LANES, all_of, load, plus, store_past_cache
 from knowable.formulas.engine.panel import Panel
-from knowable.formulas.engine.pointers import MAX_NUMBERS, SCRATCH, Pointer, address_of, call, doubles_at, inlined, singles_at
+from knowable.formulas.engine.pointers import (
+    MAX_NUMBERS,
+    SCRATCH,
+    Pointer,
+    address_of,
+    call,
+    doubles_at,
+    inlined,
+    singles_at,
+)
 from knowable.formulas.engine.steps import Step, Stored, Stream, sources_in_tile
 from knowable.formulas.tree import bottom_up
 
@@ -47,7 +56,9 @@ def fill(
     offsets = 8 * (code.places * (margin + tile) + margin - code.shifts)
     offsets[:, SCRATCH] = 8 * registers
     # Shares are of whole entities, so that each lays out its own part of the tape.
-    bounds = np.unique(np.searchsorted(panel.entities, panel.entities[share_starts(panel.size, panel.threads)]))
+    bounds = np.unique(
+        np.searchsorted(panel.entities, panel.entities[share_starts(panel.size, panel.threads)])
+    )
     shares = [slice(*pair) for pair in pairwise([*bounds, panel.size])]
     written = np.cumsum([0, *(np.count_nonzero(wanted[share]) for share in shares)])
 
@@ -144,7 +155,6 @@ def _lay_out(
 def _run(
     table: Indices, table_at: int, numbers_at: int, reads: Indices, writes: Indices, look_back: int, tile: int
 ) -> None:
-    """It has one signature for both types of output, so processes that compile it at once save the same."""
     read = write = 0
     end = writes[0, SLOT] if len(writes) else 0
     while write < len(writes):
