@@ -92,15 +92,11 @@ def growth(options, work):
     table("CPU seconds for a tenth of the rows", "For all", "Ratio")
     row(small, large, large / small)
 
-    # Eight inputs, so that reading the keys hides little of the windows' cost.
+    # Twenty inputs, so that reading the keys hides little of the windows' cost.
     def windows(name, n):
-        other = "volume, " if name == "corr" else ""
-        return (
-            best(part, {f"f{i}": f"ts_{name}(close + {i}, {other}{n})" for i in range(8)})
-            * 1e9
-            / 8
-            / len(part)
-        )
+        other, rows = "volume, " if name == "corr" else "", len(frame) // 5
+        formulas = {f"f{i}": f"ts_{name}(close + {i}, {other}{n})" for i in range(20)}
+        return best(frame[:rows], formulas) * 1e9 / 20 / rows
 
     table("Operator", "CPU nanoseconds per value, window 20", "Window 250", "Ratio")
     for name in WINDOWED:

@@ -1,4 +1,6 @@
-"""One side of formulas.py, on one thread in a process of its own. It prints its times as JSON, and saves a few values.
+"""One side of formulas.py, on one thread in a process of its own.
+
+It prints its times as JSON, and saves the first company's values.
 
 Each side is a function that prepares whatever it may keep between calls, and returns the call to time: from
 a frame in the row order that suits it best, to a frame of factors.

@@ -20,7 +20,8 @@ def files() -> dict[Path, str]:
     lines = [
         PAGE.read_text(encoding="utf-8").partition(HEADING)[0] + HEADING,
         f"Each example gives the last row of {columns}.",
-        "These are one entity's four dates or, across a date, four entities. `make reference` writes these tables.",
+        "These are one entity's four dates or, across a date, four entities.",
+        "`make reference` writes these tables from the code.",
     ]
     for reach, title in TITLES.items():
         lines += ["", f"### {title}", "", "| Operator | Meaning | Example | Gives | Also spelled |"]

@@ -1,4 +1,4 @@
-"""A slow, plain reading of the manual: every value from its own window or cross-section, in exact fractions."""
+"""A slow, plain reading of the manual: each value from its own window or date, in exact fractions."""
 
 import math
 import operator

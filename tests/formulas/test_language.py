@@ -26,11 +26,26 @@ def refusal(formulas, columns=("x", "y", "close", "收盘"), **others):
     ("written", "ours"),
     [
         ("Ref($close, 5)/$close", "lag(close, 5) / close"),
-        ("If(($a>0)&($b<1)|~$c, Greater($a,$b), Less($a,0))", "where(a > 0 and b < 1 or not c, maximum(a, b), minimum(a, 0))"),
-        ("Rank($x, 5) + rank(x) + Max($x, 5) + IdxMax($x, 5)", "ts_rank(x, 5) + cs_rank(x) + ts_max(x, 5) + ts_argmax(x, 5)"),
-        ("(-1 * correlation(rank(open), rank(volume), 10))", "-1 * ts_corr(cs_rank(open), cs_rank(volume), 10)"),
-        ("SignedPower(((r < 0) ? stddev(r, 20) : close), 2.)", "signed_power(where(r < 0, ts_std(r, 20), close), 2)"),
-        ("decay_linear(delta(IndNeutralize(v, IndClass.sector), 3.9), 7.89)", "ts_wma(diff(cs_demean(v, within=sector), 3), 7)"),
+        (
+            "If(($a>0)&($b<1)|~$c, Greater($a,$b), Less($a,0))",
+            "where(a > 0 and b < 1 or not c, maximum(a, b), minimum(a, 0))",
+        ),
+        (
+            "Rank($x, 5) + rank(x) + Max($x, 5) + IdxMax($x, 5)",
+            "ts_rank(x, 5) + cs_rank(x) + ts_max(x, 5) + ts_argmax(x, 5)",
+        ),
+        (
+            "(-1 * correlation(rank(open), rank(volume), 10))",
+            "-1 * ts_corr(cs_rank(open), cs_rank(volume), 10)",
+        ),
+        (
+            "SignedPower(((r < 0) ? stddev(r, 20) : close), 2.)",
+            "signed_power(where(r < 0, ts_std(r, 20), close), 2)",
+        ),
+        (
+            "decay_linear(delta(IndNeutralize(v, IndClass.sector), 3.9), 7.89)",
+            "ts_wma(diff(cs_demean(v, within=sector), 3), 7)",
+        ),
         ("a ? b : c || d ? 1 : 2", "where(a, b, where(c or d, 1, 2))"),
         ("max(a, b) * scale(x, 2)", "maximum(a, b) * (cs_scale(x) * 2)"),
         ("-x^2^y", "-x ** (2 ** y)"),
@@ -39,7 +54,7 @@ def refusal(formulas, columns=("x", "y", "close", "收盘"), **others):
         ("ts_mean（收盘，５）≥ `市盈率(TTM)`", "ts_mean(收盘, 5) >= `市盈率(TTM)`"),
         ("行业 not in 【“银行”、'it''s'】", "not 行业 in ['银行', 'it''s']"),
     ],
-)  # fmt: skip
+)
 def test_spellings(written, ours):
     assert canonical(written) == ours == canonical(ours)
 
@@ -107,13 +122,40 @@ def test_limits(formulas):
     assert "limit" in refusal(formulas)
 
 
-PIECES = [*OPERATORS, *ALIASES, *"( ) [ ] , ? : + - * / ** < == = ' ` $ in not within= missing".split()]
+PIECES = [
+    *OPERATORS,
+    *ALIASES,
+    *[
+        "(",
+        ")",
+        "[",
+        "]",
+        ",",
+        "?",
+        ":",
+        "+",
+        "-",
+        "*",
+        "/",
+        "**",
+        "<",
+        "==",
+        "=",
+        "'",
+        "`",
+        "$",
+        "in",
+        "not",
+        "within=",
+        "missing",
+    ],
+]
 ATOMS = st.sampled_from(["x", "`a b`", "`a·b`", "收盘", "0", "3", "-2", "0.5", "1e308", "'a'", "missing"])
 
 
 def grown(parts):
     calls = st.builds("{}({})".format, st.sampled_from(PIECES), st.lists(parts, max_size=3).map(", ".join))
-    symbols = st.sampled_from("+ - * / ** < == and or".split())
+    symbols = st.sampled_from(["+", "-", "*", "/", "**", "<", "==", "and", "or"])
     shapes = st.sampled_from(["{0} {1} {2}", "({0} {1} {2})", "-{0}", "not {0}", "({0} in [{2}])"])
     return calls | st.builds(str.format, shapes, parts, symbols, parts)
 

@@ -99,7 +99,7 @@ def _mask(marks: ArrayLike | None, size: int) -> NDArray[np.bool_]:
 def _restore_order(out: NDArray, spares: int, rows: Indices, wanted: NDArray[np.bool_]) -> None:
     """Column by column, which misses the cache far less than tiles that wrote all over the frame would.
 
-    Each column moves up by `spares` as it is reordered, so none is copied twice, and as many threads can work.
+    Each column moves up by `spares` as it is reordered, so none is copied twice. Each spare has a thread.
     """
     places = np.empty(len(wanted), np.uint32)
     places[rows] = np.arange(len(rows))

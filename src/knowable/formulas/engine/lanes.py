@@ -7,7 +7,9 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
+
+from knowable.formulas.engine.pointers import DOUBLES, intrinsic
 
 LANES = 8
 VECTOR = ir.VectorType(ir.DoubleType(), LANES)
@@ -19,7 +21,7 @@ class _Lanes(types.Type):
 
 
 register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, VECTOR))
-_LANES, _DOUBLES = _Lanes(), types.CPointer(types.float64)
+_LANES = _Lanes()
 
 
 def _at(builder: Any, pointer: Any, index: Any) -> Any:
@@ -31,7 +33,7 @@ def load(_context: Any, pointer: Any, index: Any) -> Any:
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         return builder.load(_at(builder, *arguments), align=8)
 
-    return _LANES(_DOUBLES, types.int64), generate
+    return _LANES(DOUBLES, types.int64), generate
 
 
 @intrinsic
@@ -40,7 +42,7 @@ def store(_context: Any, pointer: Any, index: Any, values: Any) -> Any:
         builder.store(arguments[2], _at(builder, *arguments[:2]), align=8)
         return context.get_dummy_value()
 
-    return types.void(_DOUBLES, types.int64, _LANES), generate
+    return types.void(DOUBLES, types.int64, _LANES), generate
 
 
 @intrinsic
@@ -52,7 +54,7 @@ def store_past_cache(_context: Any, pointer: Any, index: Any, values: Any) -> An
         stored.set_metadata("nontemporal", builder.module.add_metadata([ir.IntType(32)(1)]))
         return context.get_dummy_value()
 
-    return types.void(_DOUBLES, types.int64, _LANES), generate
+    return types.void(DOUBLES, types.int64, _LANES), generate
 
 
 @intrinsic

@@ -53,10 +53,8 @@ class Lowering:
         operator, children = OPERATORS[node.op], self._children((node, kind))
         inputs, name = [self._streams[child] for child in children], operator.kernel or operator.name
         if operator.reach is Reach.SECTION:
-            kinds = [kind for _, kind in children]
-            return Stream(
-                Stored(partial(_across, node, str(name), kinds), tuple(inputs), across_entities=True)
-            )
+            function = partial(_across, node, str(name), [kind for _, kind in children])
+            return Stream(Stored(function, tuple(inputs), across_entities=True, is_grouped=bool(node.within)))
         if operator.reach is Reach.PAST:
             kernel = name if callable(name) else getattr(past, name)
             return Stream(Stored(lambda panel, *xs: kernel(panel, *xs, *node.constants), tuple(inputs)))
@@ -74,8 +72,7 @@ class Lowering:
         return stream if stream in self._on_rows_only else self._step(kernels.only_with, stream, self._rows)
 
 
-def _across(node: Node, name: str, kinds: list[Kind], dates: Groups, *values: NDArray) -> NDArray:
-    groups = dates.within(np.where(np.isinf(values[-1]), np.nan, values[-1])) if node.within else dates
+def _across(node: Node, name: str, kinds: list[Kind], groups: Groups, *values: NDArray) -> NDArray:
     arguments = values[: len(node.arguments)]
     if not OPERATORS[node.op].texts:
         return getattr(sections, name)(groups, *arguments, *node.constants)

@@ -57,8 +57,8 @@ def _numbered(key: pd.Series | None) -> Indices | None:
     codes, distinct = pd.factorize(key)
     if codes.min(initial=0) < 0:
         raise StudyError(
-            f"{key.name!r} is missing in {(codes < 0).sum():,} row(s), first at {key.index[codes.argmin()]!r}. "
-            "Fill it in, or drop those rows."
+            f"{key.name!r} is missing in {(codes < 0).sum():,} row(s), "
+            f"first at {key.index[codes.argmin()]!r}. Fill it in, or drop those rows."
         )
     # As an array, since a categorical would sort by its own order of categories.
     places, _ = pd.factorize(np.asarray(distinct), sort=True)

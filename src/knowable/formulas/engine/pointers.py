@@ -8,12 +8,11 @@ import inspect
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numba
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, register_jitable
+from numba import extending, types
 
 MAX_INPUTS, MAX_NUMBERS = 7, 2
 SCRATCH = 1 + MAX_INPUTS  # the last stream is room to work in: a tile, and two windows in every lane
@@ -22,7 +21,9 @@ DOUBLES = types.CPointer(types.float64)
 KERNEL = types.void(types.CPointer(DOUBLES), DOUBLES, types.int64)
 
 # Leaves a function as it is for Python, and lets compiled code call it at no cost.
-inlined = register_jitable(forceinline=True, error_model="numpy")
+inlined = extending.register_jitable(forceinline=True, error_model="numpy")
+# Untyped, since a caller leaves out the first parameter.
+intrinsic: Callable[[Any], Any] = extending.intrinsic
 
 
 @cache
@@ -32,7 +33,7 @@ def address_of(function: Callable[..., Any], inputs: int) -> int:
         function = _looped(function, inputs)
     kernel = numba.cfunc(KERNEL, cache=True, error_model="numpy")(function)
     _LOADED.append(kernel)
-    return kernel.address
+    return cast(int, kernel.address)
 
 
 _LOADED: list[object] = []  # an address holds only while its kernel lives

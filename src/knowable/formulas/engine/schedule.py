@@ -13,7 +13,8 @@ from knowable.formulas.engine.panel import Panel
 from knowable.formulas.engine.steps import Step, Stored, Stream, sources, sources_in_tile
 from knowable.formulas.tree import bottom_up
 
-Floats, Mask = NDArray[np.float64], NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 MAX_STORED = 16  # whole columns that one pass may add, unless a single formula needs more
 
 
@@ -55,9 +56,15 @@ class Schedule:
         needed = self._rows_serving(back)
         inputs = [stream for step in stage for stream in step.inputs]
         values = self._whole(inputs, needed)
-        where = self._dates(back, needed) if across else self._panel
+        dates = self._dates(back, needed) if across else None
+        groups: dict[Stream, Groups] = {}
         uses = Counter(inputs)
         for step in stage:
+            where, label = dates or self._panel, step.inputs[-1]
+            if dates and step.is_grouped:
+                if label not in groups:
+                    groups[label] = dates.within(np.where(np.isinf(values[label]), np.nan, values[label]))
+                where = groups[label]
             self._values[step] = step.function(where, *(values[stream] for stream in step.inputs))
             uses.subtract(step.inputs)
             values = {stream: column for stream, column in values.items() if uses[stream]}

@@ -14,6 +14,7 @@ class Stored:
     function: Callable[..., Any]  # of the inputs' values; for a column, of nothing
     inputs: tuple["Stream", ...] = ()
     across_entities: bool = False
+    is_grouped: bool = False  # whether the last input splits each cross-section
 
 
 @dataclass(frozen=True, eq=False)

@@ -82,7 +82,7 @@ class _Code:
     """The steps in order, each with a register that is used again as soon as its values are not needed."""
 
     def __init__(self, outputs: Sequence[Stream], stored: Mapping[Stored, Floats], out: NDArray) -> None:
-        stores = [Step(fill, (stream,), (position,), 0) for position, stream in enumerate(outputs)]
+        stores: list[Step | Stored] = [Step(fill, (stream,), (i,), 0) for i, stream in enumerate(outputs)]
         steps = list(bottom_up(stores, sources_in_tile))
         last_reader = {source: step for step in steps for source in sources_in_tile(step)}
         self.actions = np.zeros((len(steps), STREAMS), np.int64)
@@ -125,7 +125,7 @@ def _lay_out(
     reads: Indices,
     writes: Indices,
 ) -> tuple[int, int]:
-    """Lists the runs of rows that a wanted one can see, and of wanted ones. Both lists fill from their ends."""
+    """Lists the runs of rows that a wanted one can see, and of wanted ones, from the ends of both lists."""
     read = write = len(dates)
     slot, entity, earliest, later = 0, -1, 0, 0
     read_slot = read_row = write_slot = 1
@@ -188,7 +188,7 @@ def _run(
 
 @inlined
 def _move(action: int, values: Pointer, column: int, row: int, count: int) -> None:
-    """Adding 0 leaves no negative zero."""
+    """Between a register and a column. Adding 0 leaves no negative zero."""
     doubles, singles = doubles_at(column + 8 * row), singles_at(column + 4 * row)
     if action == LOAD:
         for i in range(count):
