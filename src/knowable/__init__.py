@@ -5,17 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from knowable.binning.binner import Binner
+    from knowable.formulas.computing import compute
     from knowable.splits.walk_forward import PurgedWalkForward
     from knowable.transforms.clipper import QuantileClipper
     from knowable.transforms.target_encoder import PointInTimeTargetEncoder
 
-__all__ = ["Binner", "PointInTimeTargetEncoder", "PurgedWalkForward", "QuantileClipper"]
+__all__ = ["Binner", "PointInTimeTargetEncoder", "PurgedWalkForward", "QuantileClipper", "compute"]
 
 _HOMES = {
     "Binner": "knowable.binning.binner",
     "PointInTimeTargetEncoder": "knowable.transforms.target_encoder",
     "PurgedWalkForward": "knowable.splits.walk_forward",
     "QuantileClipper": "knowable.transforms.clipper",
+    "compute": "knowable.formulas.computing",
 }
 
 

@@ -25,8 +25,8 @@ def write_frame(frame: pd.DataFrame, path: Path) -> None:
     pq.write_table(pa.Table.from_pandas(frame, preserve_index=False).combine_chunks(), path)
 
 
-def read_frame(path: Path) -> pd.DataFrame:
-    return pd.read_parquet(path)
+def read_frame(path: Path, columns: list[str] | None = None) -> pd.DataFrame:
+    return pd.read_parquet(path, columns=columns)
 
 
 def read_rows(input: Any) -> tuple[pd.DataFrame, Partition]:

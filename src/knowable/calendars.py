@@ -76,5 +76,25 @@ class Calendar:
         return [(ages == age).nonzero()[0] for age in sorted(set(ages.tolist()), reverse=True)]
 
 
-MONTH, QUARTER, YEAR = Calendar(1), Calendar(3), Calendar(12)
-CALENDARS = {"month": MONTH, "quarter": QUARTER}  # by `panel.frequency`
+class Weeks:
+    """From Monday to Sunday, numbered from that of 1 January 1970, a Thursday.
+
+    >>> WEEK.last_day(WEEK.numbers(["2024-01-01"])[0])
+    datetime.date(2024, 1, 7)
+    """
+
+    def numbers(self, dates: Any) -> NDArray[int64]:
+        import numpy as np
+
+        return (np.asarray(dates).astype("datetime64[D]").astype(np.int64) + 3) // 7
+
+    def last_day(self, number: int) -> dt.date:
+        return dt.date(1970, 1, 4) + dt.timedelta(weeks=int(number))
+
+
+WEEK, MONTH, QUARTER, YEAR = Weeks(), Calendar(1), Calendar(3), Calendar(12)
+CALENDARS: dict[str, Calendar | Weeks] = {
+    "week": WEEK,
+    "month": MONTH,
+    "quarter": QUARTER,
+}  # by `panel.frequency`

@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from knowable.calendars import CALENDARS, MONTH
+from knowable.calendars import MONTH, QUARTER
 from knowable.errors import StudyError, StudyWarning
 from knowable.reading import roles
 from knowable.reading.names import SeveralKeys
@@ -132,7 +132,7 @@ def _panel_timing(dates: Dates) -> tuple[str, int, dt.date]:
     is_long_and_daily = len(dates.rows) > 2 * len(months) and len(months) >= 72
     horizon = 3 if is_long_and_daily else step
     frequency = "month" if horizon % 3 else "quarter"
-    calendar = CALENDARS[frequency]
+    calendar = MONTH if horizon % 3 else QUARTER
     periods = pd.unique(calendar.numbers(dates.rows.index))
     labelled = periods[periods <= max(periods[0], periods[-1] - horizon // calendar.months)]
     return frequency, horizon, calendar.first_day(labelled[int(len(labelled) * (1 - HOLDOUT_SHARE))])

@@ -1,22 +1,25 @@
 """Scores rows that have no label yet, through the study's own feature code and saved pipeline."""
 
 import datetime as dt
+from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
 from knowable.artifacts import read_frame
+from knowable.audits.surprises import warn_of_surprises
 from knowable.errors import StudyError, listing
 from knowable.modelling.inspection import scorecard_of
 from knowable.modelling.saving import load_pipeline
 from knowable.modelling.tasks import TASKS
+from knowable.notices import warn
 from knowable.panel.build import build_panel, feature_rows
 from knowable.panel.sources import SourceReader, Sources
-from knowable.reading.table import column_names, find_column
-from knowable.runs.saved_model import FOLDS, PIPELINE, SavedModel
-from knowable.settings.columns import source_columns
-from knowable.settings.data import Panel
+from knowable.reading.table import column_names, find_column, read_table
+from knowable.runs.saved_model import FOLDS, PIPELINE, ROWS, SavedModel
+from knowable.settings.data import IS_NEW, Panel
 from knowable.settings.features import CROSS_SECTION_OPS, PAST_OPS, Features
 from knowable.settings.study import Study
 from knowable.splits.partition import Partition
@@ -31,21 +34,18 @@ class Scored:
 def predict(model: SavedModel, date: dt.date | None = None, file: Path | None = None) -> Scored:
     """The panel's last date, or a new file's rows; `date` narrows either to one date."""
     pipeline = load_pipeline(model.folder / PIPELINE)
-    study = _for_scoring(model.study, pipeline["encode"].selected_)
+    study = _for_scoring(model.study, selected := pipeline["encode"].selected_)
     if date and not study.panel.date:
         raise StudyError("This study's rows have no dates, so --date has no meaning.")
-    decision = Partition.from_frame(read_frame(model.folder / FOLDS)).final.decision_date
-    sources, is_asked = _sources(study, file, model.folder)
-    rows = feature_rows(build_panel(sources, study), study.panel, study.features)
-    notes = [
-        model.description
-        + (f", fitted on what was known before {decision:%Y-%m-%d}." if study.panel.date else ".")
-    ]
+    final = Partition.from_frame(read_frame(model.folder / FOLDS)).final
+    sources, rescaled = _sources(study, file, model.folder)
+    frame = build_panel(sources, study)
+    rows, is_asked = feature_rows(frame, study.panel, study.features), frame[IS_NEW]
+    known = f", fitted on what was known before {final.decision_date:%Y-%m-%d}" if study.panel.date else ""
+    notes = [f"{model.description}{known}."]
     if study.panel.date:
-        dates = sources.panel[study.panel.date]
-        is_asked &= _on_dates(dates[is_asked], decision, date, file, notes).reindex(
-            dates.index, fill_value=False
-        )
+        on_dates = _on_dates(frame.loc[is_asked, study.panel.date], final.decision_date, date, file, notes)
+        is_asked = on_dates.reindex(frame.index, fill_value=False)
     elif not file:
         notes.append("With no dates and no --input, every row is scored, those of the training set too.")
     peers, rows = rows["feature_date"].value_counts(), rows[is_asked[rows.index]]
@@ -53,22 +53,43 @@ def predict(model: SavedModel, date: dt.date | None = None, file: Path | None = 
         notes.append(f"{outside:,} row(s) are outside the study's universe, and were not scored.")
     if rows.empty:
         raise StudyError(f"None of the {outside:,} row(s) to score is in the study's universe.")
-    if relative := [step.name for step in study.features.derived if step.op in CROSS_SECTION_OPS]:
+    if relative := _relative(study.features):
         fewest = peers[rows["feature_date"]].min()
         notes.append(f"{listing(relative)}: each row is compared with {fewest:,} or more of its date.")
 
     for feature, count in pipeline["encode"].unseen(rows).items():
         notes += [f"{count:,} row(s) have a category of {feature!r} unseen in training."] * bool(count)
-    for feature in pipeline["encode"].selected_:
+    for feature in selected:
         notes += [f"{feature!r} is missing in every scored row."] * bool(rows[feature].isna().all())
-    table = rows[["entity", "feature_date"]].assign(
-        probability=TASKS[study.preparation.task].scores(pipeline, rows)
-    )
+    warn_of_surprises(rows[selected], read_frame(model.folder / ROWS, selected).iloc[final.fit])
+    if file:
+        _warn_of_other_units(rescaled, study, model.folder)
+    scores = TASKS[study.preparation.task].scores(pipeline, rows)
+    table = rows[["entity", "feature_date"]].assign(probability=scores)
     if card := scorecard_of(pipeline, study.scorecard):
         table["score"] = card.score(rows)
     if not study.panel.entity:  # its entity is its row number in the file
         table = table.sort_values("entity", key=lambda numbers: numbers.astype(int))
     return Scored(table.rename(columns={"feature_date": "date"}), notes)
+
+
+def _relative(features: Features) -> list[str]:
+    formulas = features.program().features if features.has_formulas else []
+    relative = [
+        name for name in formulas if name in features.names and features.program().uses_cross_section(name)
+    ]
+    return [*relative, *(step.name for step in features.derived if step.op in CROSS_SECTION_OPS)]
+
+
+def _warn_of_other_units(rescaled: Counter[str], study: Study, folder: Path) -> None:
+    """45% is read as 0.45, which is no longer the 45 of a training file without the sign."""
+    if not rescaled:
+        return
+    own: Counter[str] = Counter()
+    with suppress(StudyError, OSError):  # the training file may be gone
+        read_table(study.panel, dict.fromkeys(rescaled, "number"), folder=folder, rescaled=own)
+    for column in sorted(rescaled.keys() - own.keys()):
+        warn("new_unit", column=column, rows=rescaled[column])
 
 
 def _for_scoring(study: Study, selected: list[str]) -> Study:
@@ -87,48 +108,62 @@ def _only(selected: list[str], features: Features) -> Features:
     """A new file need not have the columns behind features that were screened out."""
     if features.has_python:  # which may read any of them
         return features
-    needed = set(selected)
-    for step in reversed(features.derived):
-        needed |= {*step.of, *filter(None, [step.within])} if step.name in needed else set()
-    return Features(
-        derived=[step for step in features.derived if step.name in needed],
-        numeric=[name for name in features.numeric if name in selected],
-        categorical=[name for name in features.categorical if name in selected],
+    needed = features.behind(selected)
+    narrowed = {
+        key: [name for name in getattr(features, key) if name in selected]
+        for key in ("numeric", "categorical")
+    }
+    return features.model_copy(
+        update=narrowed | {"derived": [s for s in features.derived if s.name in needed]}
     )
 
 
-def _sources(study: Study, file: Path | None, folder: Path) -> tuple[Sources, pd.Series]:
-    """The sources, and which rows of their panel were asked about."""
+def _sources(study: Study, file: Path | None, folder: Path) -> tuple[Sources, Counter[str]]:
+    """The sources, whose panel says which rows were asked about, and the new cells that carried a unit."""
     panel, plan = study.panel, study.read_plan
-    if not file:
-        whole = SourceReader(study.sources, plan, folder).read()
-        return whole, pd.Series(True, whole.panel.index)
-    unlabelled = replace(plan, columns=source_columns(study.features, study.universe, None), since=None)
-    laid_out = _laid_out_like(panel, file)
-    for key in filter(None, (panel.entity, panel.date)):
+    reader = SourceReader(study.sources, plan, folder) if not file else _reader_of(file, study, folder)
+    sources = reader.read()
+    rows = sources.panel.assign(**{IS_NEW: True})
+    if file and panel.entity and panel.date and _needs_other_rows(study):
+        # The study's own panel supplies the past and the peers that the new file lacks.
+        own, calendar = SourceReader(study.sources, plan, folder).read().panel, panel.calendar
+        theirs, ours = (
+            pd.MultiIndex.from_arrays(
+                [
+                    one[panel.entity],
+                    calendar.numbers(one[panel.date])
+                    if calendar and not plan.every_date
+                    else one[panel.date],
+                ]
+            )
+            for one in (own, rows)
+        )
+        rows = pd.concat([own[~theirs.isin(ours)].assign(**{IS_NEW: False}), rows])
+        rows = rows.sort_values([panel.entity, panel.date], ignore_index=True)
+    return replace(sources, tables=sources.tables | {"panel": rows}), reader.rescaled
+
+
+def _reader_of(file: Path, study: Study, folder: Path) -> SourceReader:
+    laid_out = _laid_out_like(study.panel, file)
+    for key in filter(None, (study.panel.entity, study.panel.date)):
         if not find_column(key, column_names(laid_out)):
             raise StudyError(f"{file} has no column {key!r}. New rows need the panel's id and date columns.")
-    new = SourceReader(study.sources | {"panel": laid_out}, unlabelled, folder).read()
-    needs_others = any(
-        step.op in (*PAST_OPS, *CROSS_SECTION_OPS, "python") for step in study.features.derived
+    unlabelled = study.model_copy(update={"label": None}).read_plan.columns
+    return SourceReader(
+        study.sources | {"panel": laid_out}, replace(study.read_plan, columns=unlabelled, since=None), folder
     )
-    if not (needs_others and panel.entity and panel.date):
-        return new, pd.Series(True, new.panel.index)
-    # The study's own panel supplies the past and the peers that the new file lacks.
-    own = SourceReader(study.sources, plan, folder).read().panel
-    theirs, ours = (
-        pd.MultiIndex.from_arrays(
-            [
-                rows[panel.entity],
-                panel.calendar.numbers(rows[panel.date]) if panel.calendar else rows[panel.date],
-            ]
-        )
-        for rows in (own, new.panel)
-    )
-    both = pd.concat([own[~theirs.isin(ours)].assign(_is_new=False), new.panel.assign(_is_new=True)])
-    both = both.sort_values([panel.entity, panel.date], ignore_index=True)
-    is_new = both.pop("_is_new")
-    return replace(new, tables=new.tables | {"panel": both}), is_new
+
+
+def _needs_other_rows(study: Study) -> bool:
+    features = study.features
+    if features.has_formulas or study.expressions:
+        program = features.program(study.expressions)
+        used = features.behind(features.names) | {"universe.where"}
+        if not all(
+            program.is_row_by_row(name) for name in [*program.names, *study.expressions] if name in used
+        ):
+            return True
+    return any(step.op in (*PAST_OPS, *CROSS_SECTION_OPS, "python") for step in features.derived)
 
 
 def _laid_out_like(panel: Panel, file: Path) -> Panel:

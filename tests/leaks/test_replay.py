@@ -6,6 +6,7 @@ import pytest
 
 from knowable.artifacts import read_frame, write_frame
 from knowable.errors import StudyError
+from knowable.formulas.operators import OPERATORS, Operator, Reach
 from knowable.leaks.refit import findings, leak_audit, model_comparisons
 from knowable.leaks.replay import differs, gathered, random_features, replay_at
 from knowable.panel.build import build_panel
@@ -34,16 +35,17 @@ def market(freq="BQE"):
     )
 
 
-def audit(steps, rows=None, joins=(), categorical=(), numeric=None, refit=True, **config):
+def audit(steps, rows=None, joins=(), categorical=(), numeric=None, refit=True, formulas=None, **config):
     numeric = numeric or [step["name"] for step in steps if step["name"] not in categorical]
     features = {"derived": steps, "numeric": ["x", *numeric], "categorical": list(categorical)}
+    features["formulas"] = formulas
     study = study_of(market() if rows is None else rows, joins, features=features, split=SPLIT, **config)
     sources = reader_of(study).read()
     panel = build_panel(sources, study)
     rows = labelled_rows(panel, study.panel, study.features, study.label)
     partition = partition_rows(rows, study.split, study.seed)
     dates = [fold.decision_date for fold in (*partition.folds, partition.final)]
-    replays = [replay_at(date, sources, panel, rows, study) for date in dates]
+    replays = [replay_at(date, sources, panel, study) for date in dates]
     comparisons, replayed = gathered(replays, rows, random_features(sources, panel, study))
     if refit:
         write_frame(replayed, "replayed.parquet")
@@ -197,3 +199,28 @@ def test_a_feature_that_fails_only_on_the_cut_data_says_so():
 def test_values_agree_to_a_relative_billionth_and_missing_equals_missing():
     real, replayed = pd.Series([1e6, 1e-3, nan, nan, 1]), pd.Series([1e6 + 1e-4, 1e-3 + 1e-11, nan, 1, nan])
     assert differs(real, replayed).tolist() == [False, True, False, True, True]
+
+
+def test_an_operator_that_peeks_is_named_and_honest_formulas_are_not(monkeypatch):
+    def peek(panel, x):
+        return np.append(x[1:], nan)
+
+    monkeypatch.setitem(OPERATORS, "peek", Operator("peek", "x", "", "", 0, reach=Reach.PAST, kernel=peek))
+    formulas = {"ahead": "x + 1e-6 * peek(x)", "fair": "cs_zscore(ts_std(gappy, 20)) + ema(x, 9)"}
+    found = audit([], market("B"), formulas=formulas, panel={"frequency": "quarter"}, refit=False)
+    assert causes(found).keys() == {"ahead"}
+
+
+def test_a_formula_on_an_outcome_that_is_not_in_yet_is_a_leak():
+    found = audit([], formulas={"last": "lag(y, 1)"}, label=DEFAULTS | {"horizon_months": 6}, refit=False)
+    assert causes(found) == {"last": "labels"}
+
+
+@pytest.mark.filterwarnings("ignore:.*All are kept")
+def test_rows_that_share_an_entity_and_a_date_are_replayed_each_by_itself():
+    rows = market().assign(id=lambda rows: rows["id"].str[:2])
+    steps = [
+        python_step("return 2 * panel['x']", "fair"),
+        python_step("return panel['x'] - panel['x'].mean()"),
+    ]
+    assert causes(audit(steps, rows, label=DEFAULTS)).keys() - {"model"} == {"mine"}

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from knowable.panel.build import build_panel
+from knowable.panel.cautions import check_panel
 from knowable.panel.labelled import labelled_rows
 from knowable.panel.sources import SourceReader
 from knowable.settings.loading import checked
@@ -56,6 +57,14 @@ def reader_of(study):
 
 def panel_of(study):
     return build_panel(reader_of(study).read(), study)
+
+
+def checked_panel(rows, joins=(), **config):
+    """With the checks that only a study's own panel gets."""
+    study = study_of(rows, joins, **config)
+    frame = build_panel(sources := reader_of(study).read(), study)
+    check_panel(frame, sources, study)
+    return frame
 
 
 def rows_of(study):

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from knowable.errors import StudyError, StudyWarning
 from knowable.panel.joins import joined
 from knowable.panel.matching import checked_join
-from knowable.panel.sources import Sources
 from knowable.settings.data import ENTITY, KNOWN_FROM, PERIOD, Join, Panel
 from tests.panel.helpers import PANEL, built, close_to, grid, nan, panel_of, python_step, study_of
 
@@ -79,8 +78,7 @@ def test_an_as_of_join_equals_a_search_row_by_row(facts, lag):
         for id in "abc"
         for day in range(14)
     ]
-    sources = Sources({"panel": Panel(**PANEL), "join_1": join}, {"panel": rows, "join_1": table}, None)
-    assert joined(sources, Panel(**PANEL))["v"].tolist() == close_to(expected)
+    assert joined(rows, [(join, table)], Panel(**PANEL))["v"].tolist() == close_to(expected)
 
 
 def test_a_static_join_may_name_its_ids_otherwise():

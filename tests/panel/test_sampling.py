@@ -85,6 +85,7 @@ def test_a_late_start_skips_old_rows_but_not_those_that_a_look_back_needs():
         {"panel": KEYLESS, "label": OUTCOME},
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*ties put")
 def test_row_order_column_order_and_format_change_nothing(config):
     rng = np.random.default_rng(1)
     rows = grid([f"{n:06}" for n in range(15)], pd.date_range("2023-03-31", periods=5, freq="QE"))

@@ -68,6 +68,7 @@ def test_labels_equal_a_plain_loop_on_a_panel_with_holes(horizon):
         ([1, 3, 3, 3], [0, 1, 1, 1]),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*ties put")
 def test_a_change_at_the_quantile_is_in_the_top(then, labels):
     assert labelled(changing([1] * len(then), then))["label"].tolist() == labels
 
@@ -120,6 +121,7 @@ def test_a_month_with_two_dates_is_pointed_out():
         ({"holdout_start": "2024-07-01", "folds": 1}, "has one class only"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*ties put")
 def test_splits_that_the_rows_cannot_fill_are_refused(split, message):
     rows = grid("abc", pd.date_range("2023-03-31", "2024-12-31", freq="QE")).assign(x=1.0)
     study = study_of(rows, split=split)

@@ -1,6 +1,7 @@
 """The public names of whichever Knowable is installed, as plain values."""
 
 import inspect
+import re
 
 import typer
 
@@ -62,4 +63,4 @@ def signatures():
 
 def rules(listed):
     """From what --list-target-rules prints."""
-    return [line for line in listed.splitlines() if line.isidentifier()]
+    return re.findall(r"^(\w+)(?: \(.*)?$", listed, re.MULTILINE)

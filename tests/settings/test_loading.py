@@ -158,7 +158,7 @@ def test_a_dumped_study_loads_as_the_same_study(sections):
         ({"panel": "{path: a, date: d}"}, "top_quantile: needs panel.entity"),
         (
             {"joins": "[{path: a, lag_days: 1}]"},
-            "joins[0]: period, lag_days and max_age_months need known_from",
+            "joins[0]: until, period, lag_days and max_age_months need known_from",
         ),
         ({"universe": "{start: 2025-01-01, end: 2024-01-01}"}, "is after end"),
         ({"universe": "{min_listed_days: 5}"}, "needs listed_from"),

@@ -103,3 +103,38 @@ def test_a_search_over_every_kind_of_step_ends_with_a_model_that_reproduces_its_
 def test_refusals(study, arguments, named):
     assert named in study.knowable("predict", *arguments, status=2)
     assert not (study / "x.csv").exists()
+
+
+def test_after_a_run_of_one_table_the_model_is_used_if_it_is_current(study):
+    study.config = STOCKS | {"split": STOCKS["split"] | {"group_folds": 4}}
+    study.run("results/tables/winsor_audit.csv")
+    assert "Wrote 120 rows" in study.knowable("predict", "--output", "scores.csv")
+
+    study.config = STOCKS | {"model": {"grid": {"C": [0.5]}}}
+    study.run("results/tables/winsor_audit.csv")
+    advice = study.knowable("predict", "--output", "scores.csv", status=2).rpartition("knowable ")[2]
+    study.knowable(*advice.split())
+    assert "C 0.5" in study.knowable("predict", "--output", "scores.csv")
+
+
+def test_a_percent_sign_that_training_had_not_is_counted(credit, tmp_path):
+    loans = pd.read_csv(credit / "results/simulated/loans.csv", dtype="str").tail(20)
+    loans.assign(income=loans["income"].fillna("1") + "%").to_csv(tmp_path / "new.csv", index=False)
+    said = credit.knowable("predict", "--input", tmp_path / "new.csv", "--output", tmp_path / "scores.csv")
+    assert "'income' has a sign such as % or 万 in 20 row(s)" in said
+
+
+def test_formulas_reach_the_report_the_diff_and_new_rows(study):
+    config = STOCKS | {"features": {"formulas": {"trend": "cs_rank(change(cap, 2))"}, "numeric": ["pe"]}}
+    study.config = config | {"features": {"formulas": {"trend": "change(cpa, 2)"}}}
+    refusal = study.run(status=2)
+    assert "Did you mean 'cap'?" in refusal and "] read" not in refusal
+    study.config = config
+    study.run()
+    assert set(study.table("leak_audit")["status"]) == {"clean"}
+    assert "features.formulas.trend" in study.knowable("diff", status=1)
+    panel = pd.read_parquet(study / "data/panel.parquet")
+    panel[panel["date"] == panel["date"].max()].head(7).to_csv(study / "new.csv", index=False)
+    study.knowable("predict", "--output", "all.csv")
+    study.knowable("predict", "--output", "some.csv", "--input", "new.csv")
+    pd.testing.assert_frame_equal(pd.read_csv(study / "some.csv"), pd.read_csv(study / "all.csv").head(6))

@@ -4,6 +4,7 @@ import sys
 from importlib.metadata import version
 
 import pandas as pd
+import pytest
 
 from tests.studies import ROOT, STOCKS
 
@@ -136,11 +137,11 @@ def test_code_counts_but_its_comments_do_not_and_so_do_library_versions(study, t
     assert study.manifest["libraries"]["python"] == sys.version.split()[0]
 
 
-def with_python_feature(study, files):
+def with_python_feature(study, files, **more):
     for name, code in files.items():
         (study / name).parent.mkdir(exist_ok=True)
         (study / name).write_text(code)
-    derived = [{"name": "mine", "op": "python", "function": "features.py:mine"}]
+    derived = [{"name": "mine", "op": "python", "function": "features.py:mine", **more}]
     study.config = STOCKS | {"features": {"derived": derived, "numeric": ["mine"]}}
 
 
@@ -187,3 +188,15 @@ def test_one_decision_date_of_the_replay_is_a_stage_of_its_own(study, finished):
     study.run("results/data/replay_rows.parquet")
     assert not list(study.path.rglob("*fold_3*.json"))
     assert "data/replay/fold_1.parquet" in study.knowable("diff", status=1)
+
+
+@pytest.mark.parametrize("inputs", [["lookup.csv"], []])
+def test_a_file_that_a_feature_reads_is_tracked_whether_declared_or_not(study, inputs):
+    code = "def mine(panel):\n    return panel['pe'] * float(open('lookup.csv').read())\n"
+    with_python_feature(study, {"features.py": code, "lookup.csv": "2"}, inputs=inputs)
+    assert ("inputs: [lookup.csv]" in study.run(WINSOR)) == (not inputs)
+    doubled = study.table("winsor_audit")["upper"].item()
+    (study / "lookup.csv").write_text("4")
+    assert "lookup.csv differs" in study.knowable("verify", status=1)
+    study.run(WINSOR)
+    assert study.table("winsor_audit")["upper"].item() == 2 * doubled

@@ -29,6 +29,8 @@ use rule heavy as read with:
         settings=uses("sources", "read_plan"),
 
 
+# The settings that lead from the sources to the features.
+BUILDING = "sources panel universe features label expressions needs_every_date allows_repeats".split()
 SOURCES = {"sources": rules.read.output.sources, "code": conductor.feature_code()}
 
 
@@ -37,8 +39,9 @@ use rule small as panel with:
         **SOURCES,
     output:
         panel="results/data/panel.parquet",
+    threads: conductor.cores if study.features.has_formulas else 1
     params:
-        settings=uses("sources", "panel", "universe", "features.derived"),
+        settings=uses(*BUILDING),
 
 
 if study.label:

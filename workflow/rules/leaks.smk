@@ -17,13 +17,13 @@ if study.panel.date:
     use rule small as replay_at with:
         input:
             **SOURCES,
-            **ROWS,
+            folds=rules.split.output.folds,
             panel=rules.panel.output.panel,
         output:
             features="results/data/replay/{decision}.json",
             rows="results/data/replay/{decision}.parquet",
         params:
-            settings=uses("sources", "panel", "universe", "features", "label"),
+            settings=uses(*BUILDING),
 
     use rule small as replay with:
         input:
@@ -36,7 +36,7 @@ if study.panel.date:
             features="results/data/replay_features.json",
             rows="results/data/replay_rows.parquet",
         params:
-            settings=uses("sources", "panel", "universe", "features"),
+            settings=uses(*BUILDING),
 
     use rule heavy as leak_audit with:
         input:

@@ -12,6 +12,7 @@ if TABLES:
             tables=TABLES,
             figures=FIGURES,
             facts=FACTS,
+            formulas=[ancient(one.path) for one in study.features.sets if one.path],
         output:
             page="results/report.html",
         params:

@@ -1,13 +1,14 @@
-from knowable.artifacts import read_frame, read_rows, write_frame, write_json
+from knowable.artifacts import read_frame, write_frame, write_json
 from knowable.leaks.replay import replay_at
 from knowable.panel.sources import Sources
 from knowable.runs.job import Job
+from knowable.splits.partition import Partition
 
 
 def main(job: Job) -> None:
-    rows, partition = read_rows(job.input)
+    partition = Partition.from_frame(read_frame(job.input.folds))
     sources = Sources.stored(job.settings.sources, job.input.sources, job.folder)
     date = partition.decisions[job.params.decision].decision_date
-    comparisons, known = replay_at(date, sources, read_frame(job.input.panel), rows, job.settings)
+    comparisons, known = replay_at(date, sources, read_frame(job.input.panel), job.settings)
     write_json(comparisons, job.output.features)
     write_frame(known, job.output.rows)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 class Label(Section):
     task: ClassVar[str] = "classification"  # names its `Task`, and the file of rules for that task's tables
     audits: ClassVar[tuple[str, ...]] = ()  # tables that only this kind has
+    is_of_one_row: ClassVar[bool] = False  # so no other row of its entity matters to it
 
     @property
     @abstractmethod
@@ -30,6 +31,11 @@ class Label(Section):
     @abstractmethod
     def identity(self) -> list[Any]:
         """Holdouts of one date and one identity share their count of looks, so it stays as it is for good."""
+
+    @property
+    def expressions(self) -> dict[str, str | None]:
+        """Its formulas, by their keys in the config."""
+        return {}
 
     @property
     def outcome_columns(self) -> list[str]:

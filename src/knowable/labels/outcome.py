@@ -28,6 +28,8 @@ TIMING = ("horizon_months", "known_from", "lag_days", "event_date", "observed_un
 class Outcome(Label):
     """Did a row end badly, as a column records?"""
 
+    is_of_one_row = True
+
     kind: Literal["outcome"] = "outcome"
     column: str = Field(description="The column that holds the outcome.")
     horizon_months: int | None = Field(None, ge=1, le=1200, description="How far ahead the label looks.")
@@ -113,6 +115,8 @@ class Outcome(Label):
             last = frame[dates].max().max()
             if unripe := (labels["target_date"] > last).sum():
                 warn("unripe_outcome", rows=unripe, last=last, names=listing(dates))
+        if self.horizon_months and panel.entity and not (self.event_date or self.known_from):
+            self._warn_of_a_present_state(frame.loc[labels.index].assign(_label=labels["label"]), panel)
         if labels.empty:
             raise StudyError(
                 f"{panel.path}: no row gets a label from column {self.column!r}. Check label.positive, "
@@ -124,6 +128,14 @@ class Outcome(Label):
         if self.event_date:
             is_known[self.event_date] = frame[self.event_date] <= date
         return frame.assign(**{name: frame[name].where(is_known[name]) for name in is_known if name in frame})
+
+    def _warn_of_a_present_state(self, rows: pd.DataFrame, panel: Panel) -> None:
+        """A column that changes from month to month within an account most often holds that month's state."""
+        own = rows.groupby(panel.entity)
+        gaps = own[panel.date].diff().dt.days
+        is_regular = len(rows) >= 3 * own.ngroups and 0 < gaps.median() <= 16 * (self.horizon_months or 0)
+        if is_regular and (changing := (own["_label"].nunique() > 1).sum()):
+            warn("present_state", column=self.column, entities=changing, months=self.horizon_months)
 
     def _window_end(self, frame: pd.DataFrame, panel: Panel) -> pd.Series:
         import pandas as pd

@@ -63,6 +63,12 @@ class TopQuantile(Label):
         kept = (pairs := self._pairs(frame, panel))[pairs["kept"]]
         peers = kept.groupby("feature_date")
         is_top = kept["target_change"] >= peers["target_change"].transform("quantile", self.quantile)
+        sizes = is_top.groupby(kept["feature_date"]).agg(["sum", "size"])
+        expected = sizes["size"] - ((sizes["size"] - 1) * self.quantile - 1e-9) // 1 - 1
+        if (tied := sizes["sum"] > (1.25 * expected).clip(lower=expected + 1)).any():
+            date = (sizes["sum"] / expected).idxmax()
+            counts = {"positives": sizes["sum"][date], "expected": int(expected[date])}
+            warn("tied_top", dates=tied.sum(), date=date, **counts)
         return kept[["target_date", "target_change"]].assign(
             # A rank depends on every peer, so it is known only when the last of them is.
             label_available_date=peers["known"].transform("max") + dt.timedelta(days=self.lag_days),
@@ -102,8 +108,12 @@ class TopQuantile(Label):
         gap = np.append(months[targets], np.iinfo(np.int64).max // 2)[later] - months
         paired = frame[IN_UNIVERSE].to_numpy() & (gap < STRIDE // 2)
         now, then = frame[paired], frame.iloc[targets[later[paired]]].set_axis(frame.index[paired])
-        change = numbers(then[self.column], "label.column") / numbers(now[self.column], "label.column") - 1
+        start, end = (numbers(rows[self.column], "label.column") for rows in (now, then))
+        change = end / start - 1
         kept = (gap[paired] == self.horizon_months) & np.isfinite(change)
+        if (crosses := kept & ((start < 0) != (end < 0))).any():
+            warn("label_across_zero", rows=crosses.sum(), column=self.column)
+        kept &= ~crosses
         known = then[panel.date]
         if self.known_from:
             # The change needs both values, and the earlier one may have been restated since.

@@ -29,12 +29,12 @@ def model_comparisons(
     def predicted(fit: pd.DataFrame, scored: pd.DataFrame) -> pd.Series:
         task = TASKS[preparation.task]
         scores = task.scores(task.fit(fit, model, preparation), scored)
-        return pd.Series(scores, pd.MultiIndex.from_frame(scored[KEYS]))
+        return pd.Series(scores, scored.set_index([*KEYS, scored.groupby(KEYS).cumcount()]).index)
 
     def comparison(fold: Fold) -> Comparison:
         then, fit = replayed[replayed["_decision_date"] == fold.decision_date], rows.iloc[fold.fit]
         # The same rows as the real fit was handed, less any whose label the replay found unavailable.
-        refit = fit[KEYS].merge(then.dropna(subset="label"), on=KEYS)
+        refit = then.iloc[fold.fit].dropna(subset="label")  # both are in order of date, from the first row
         try:
             real = predicted(fit, rows[rows["feature_date"] == fold.decision_date])
         except CannotFit:

@@ -11,7 +11,7 @@ import pandas as pd
 from knowable.errors import StudyError, StudyWarning
 from knowable.panel.build import build_panel, feature_rows
 from knowable.panel.sources import Sources
-from knowable.settings.features import Derived
+from knowable.settings.features import Features
 from knowable.settings.study import Study
 
 KEYS = ["entity", "feature_date"]
@@ -30,19 +30,20 @@ class Comparison:
 
 
 def replay_at(
-    date: pd.Timestamp, sources: Sources, panel: pd.DataFrame, rows: pd.DataFrame, study: Study
+    date: pd.Timestamp, sources: Sources, panel: pd.DataFrame, study: Study
 ) -> tuple[list[dict[str, Any]], pd.DataFrame]:
     """Each feature's comparison, and the rows' labels and leaking features as known on `date`."""
     real = _until(date, _features(panel, study))
     then, with_outcomes = _as_known_on(date, sources, study)
     sides = real, then.reindex(real.index), with_outcomes.reindex(real.index)
-    found = [_compare(date, *(side[name] for side in sides)) for name in real]
-    used = _until(date, rows.set_index(KEYS))
+    found = [compare_feature(date, *(side[name] for side in sides)) for name in real]
+    with warnings.catch_warnings(action="ignore", category=StudyWarning):
+        used = _until(date, _features(panel, study, with_labels=True)).dropna(subset="label")
     labels = with_outcomes.reindex(used.index)
     is_known = (labels["label_available_date"] < date) & (used["label_available_date"] < date)
     leaking = {each.subject: then[each.subject] for each in found if each.status == "leak"}
-    known = used[[]].assign(**leaking, label=labels["label"].where(is_known)).reset_index()
-    return [asdict(each) | _to_mend(each, study.features.derived) for each in found], known
+    known = used[[]].assign(**leaking, label=labels["label"].where(is_known)).droplevel(-1).reset_index()
+    return [asdict(each) | to_mend(each, study.features) for each in found], known
 
 
 def random_features(sources: Sources, panel: pd.DataFrame, study: Study) -> list[str]:
@@ -85,12 +86,21 @@ def differs(real: pd.Series, replayed: pd.Series) -> pd.Series:
 
 
 def _noise(values: pd.Series) -> float:
-    """Rounding leaves a true zero a little off, which no relative tolerance forgives."""
-    return 1e-14 * values.abs().median() if values.notna().any() else 0
+    """Rounding leaves a small value off by a share of the feature's scale, which no outlier may set."""
+    if values.isna().all():
+        return 0
+    typical, large = values.abs().quantile([0.5, 0.99], interpolation="lower")
+    return max(TOLERANCE * typical, 1e-12 * large)
 
 
-def _features(frame: pd.DataFrame, study: Study) -> pd.DataFrame:
-    return feature_rows(frame, study.panel, study.features).set_index(KEYS)
+def _features(frame: pd.DataFrame, study: Study, with_labels: bool = False) -> pd.DataFrame:
+    """By entity, date and, as rows may share those, their place among such rows."""
+    rows = feature_rows(frame, study.panel, study.features)
+    if with_labels:
+        assert study.label
+        labels = study.label.labels(frame, study.panel)[["label", "label_available_date"]]
+        rows = rows.join(labels.astype({"label": float}))
+    return rows.set_index([*KEYS, rows.groupby(KEYS).cumcount()])
 
 
 def _as_known_on(date: pd.Timestamp, sources: Sources, study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -101,17 +111,15 @@ def _as_known_on(date: pd.Timestamp, sources: Sources, study: Study) -> tuple[pd
     with warnings.catch_warnings(action="ignore", category=StudyWarning):
         try:
             frame = concealed = build_panel(known, study)
-            if label.outcome_columns and study.features.derived:
+            if label.outcome_columns and (study.features.derived or study.features.has_formulas):
                 concealed = build_panel(known, study, partial(label.as_of, date, panel=study.panel))
         except StudyError as error:
             raise StudyError(f"In the leak replay, whose data stop at {date:%Y-%m-%d}: {error}") from None
-        labels = label.labels(frame, study.panel)[["label", "label_available_date"]]
-    with_outcomes = feature_rows(frame, study.panel, study.features).join(labels.astype({"label": float}))
-    with_outcomes = with_outcomes.set_index(KEYS)
+        with_outcomes = _features(frame, study, with_labels=True)
     return with_outcomes if concealed is frame else _features(concealed, study), with_outcomes
 
 
-def _compare(
+def compare_feature(
     date: pd.Timestamp, real: pd.Series, replayed: pd.Series, with_outcomes: pd.Series
 ) -> Comparison:
     day, name = f"{date:%Y-%m-%d}", str(real.name)
@@ -132,17 +140,14 @@ def compared(day: str, subject: str, real: pd.Series, replayed: pd.Series) -> Co
         cause = (
             "whole_sample" if dates[changed].min() == dates[real.notna() | changed].min() else "later_window"
         )
-    entity, date = key = changed.idxmax()
+    entity, date, *_ = key = changed.idxmax()
     values = [None if pd.isna(side[key]) else side[[key]].tolist()[0] for side in (real, replayed)]
     example = {"entity": entity, "date": f"{date:%Y-%m-%d}", "real": values[0], "replayed": values[1]}
     return Comparison(day, subject, len(real), int(changed.sum()), "leak", cause, example)
 
 
-def _to_mend(found: Comparison, steps: list[Derived]) -> dict[str, str]:
+def to_mend(found: Comparison, features: Features) -> dict[str, str]:
     """A built-in op reads later rows only through a python feature before it, which is the one to mend."""
-    needed, functions = {found.subject}, []
-    for step in reversed(steps):
-        if step.name in needed:
-            needed.update(filter(None, [*step.of, step.within]))
-            functions += [step.function] if step.function else []
-    return {"function": " or ".join(reversed(functions))} if functions and found.status == "leak" else {}
+    needed = features.behind([found.subject])
+    functions = [step.function for step in features.derived if step.function and step.name in needed]
+    return {"function": " or ".join(functions)} if functions and found.status == "leak" else {}

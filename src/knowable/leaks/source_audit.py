@@ -47,9 +47,16 @@ def source_checks(reader: SourceReader, study: Study) -> list[Check]:
             np.frombuffer(keys, np.int64), np.frombuffer(contents, np.uint64), panel.path
         )
     used = source_columns(study.features, study.universe.model_copy(update={"listed_from": None}), None)
+    by_key = {}
+    if any(join.match for join in reader.joins):
+        by_key = {join.path: looked_up for join, _, looked_up in reader.keyed(reader.read().panel)}
     for join, table, columns in zip(reader.joins, reader.tables, reader.join_columns, strict=True):
         matched = int(rows_by_entity[is_in(entities.ids, pd.Index(table[ENTITY].unique()))].sum())
-        checks.append(_check("unmatched_rows", join.path, total - matched))
+        unmatched = total - matched
+        if join.match:
+            is_matched = is_in(by_key[join.path], pd.Index(table[ENTITY].unique()))
+            matched, unmatched = int(is_matched.sum()), int((~is_matched).sum())
+        checks.append(_check("unmatched_rows", join.path, unmatched))
         if panel.date and not join.known_from:
             checks += [_check("static_attribute", name, matched) for name in columns if name in used]
     return checks
@@ -57,7 +64,7 @@ def source_checks(reader: SourceReader, study: Study) -> list[Check]:
 
 def _published_later(reader: SourceReader, study: Study) -> dict[str, str]:
     """The label's columns that a feature uses too, and whose values have a date of publication."""
-    used = {*study.features.names, *(name for step in study.features.derived for name in step.of)}
+    used = study.features.behind(study.features.names)
     published = study.label.published_columns if study.label else {}
     return {name: date for name, date in published.items() if name in used and date in reader.panel_columns}
 

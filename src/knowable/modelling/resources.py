@@ -52,7 +52,10 @@ def granted_mb() -> float:
     limits += [
         int(text) for path in CGROUP_LIMITS if path.exists() and (text := path.read_text().strip()).isdigit()
     ]
-    if slurm_mib := int(os.environ.get("SLURM_MEM_PER_NODE", 0)):
+    per_node, per_cpu, cpus = (
+        int(os.environ.get(f"SLURM_{name}", 0)) for name in ("MEM_PER_NODE", "MEM_PER_CPU", "CPUS_ON_NODE")
+    )
+    if slurm_mib := per_node or per_cpu * max(cpus, 1):
         limits.append(slurm_mib * 2**20)
     return min(limits) / MB
 

@@ -6,8 +6,7 @@ from scipy import stats
 
 from knowable.calendars import MONTH
 from knowable.ranking import ranking_scores
-
-MIN_BLOCKS = 3
+from knowable.significance import MIN_DEGREES, CosineTest
 
 
 def horizon_months(rows: pd.DataFrame) -> int:
@@ -17,18 +16,37 @@ def horizon_months(rows: pd.DataFrame) -> int:
 
 
 def verdict_over_dates(scores: pd.DataFrame, horizon: int) -> pd.DataFrame:
-    """Dates within a horizon of each other share their luck, so the evidence is counted in blocks."""
-    scores = scores.dropna(subset="roc_auc")
-    if scores.empty:
-        return _verdict(np.nan, np.nan, 0)
+    """Dates within a horizon of each other share their luck, so the evidence is counted in blocks.
+
+    Where the horizons of a ranked change overlap, neighbouring blocks still do, and the cosine test applies.
+    """
+    ages = MONTH.ages(pd.to_datetime(scores["date"]), 1) if len(scores) else np.zeros(0, int)
+    is_ranked = "rank_ic" in scores
+    overlap = int(np.ceil(horizon / np.median(-np.diff(ages)))) if is_ranked and len(ages) > 1 else 1
+
+    def estimate(values: pd.Series, variance: pd.Series) -> tuple[float, float, int, int]:
+        """The mean, its margin, the blocks and the degrees. `variance` is what the rows alone imply."""
+        if not (has := values.notna().to_numpy()).any():
+            return np.nan, np.nan, 0, 0
+        block = (ages[has] - ages[has].min()) // horizon
+        means, variances = values[has].groupby(block).mean(), variance[has].groupby(block)
+        if overlap > 1:
+            test = CosineTest.of(values.to_numpy(float)[:, None], overlap)
+            mean, error, degrees = test.mean[0], test.error[0], test.degrees
+            floor = np.sqrt(variance[has].sum()) / has.sum()
+        else:
+            mean, error, degrees = means.mean(), means.sem(), len(means) - 1
+            floor = np.sqrt((variances.mean() / variances.size()).sum()) / len(means)
+        margin = stats.t.ppf(0.975, degrees) * max(error, floor) if degrees >= MIN_DEGREES else np.nan
+        return mean, margin, len(means), degrees
+
     positives = (scores["rows"] * scores["base_rate"]).round()
-    variance = (scores["rows"] + 1) / (12 * positives * (scores["rows"] - positives))
-    blocks = scores.assign(variance=variance).groupby(MONTH.ages(pd.to_datetime(scores["date"]), horizon))
-    means, count = blocks["roc_auc"].mean(), blocks.ngroups
-    if count < MIN_BLOCKS:
-        return _verdict(means.mean(), np.nan, count)
-    from_rows_alone = np.sqrt((blocks["variance"].mean() / blocks.size()).sum()) / count
-    return _verdict(means.mean(), stats.t.ppf(0.975, count - 1) * max(means.sem(), from_rows_alone), count)
+    variance = (scores["rows"] + 1) / (12 * positives * (scores["rows"] - positives)).replace(0, np.nan)
+    verdict = _verdict(*estimate(scores["roc_auc"], variance))
+    if not is_ranked:
+        return verdict
+    mean, margin, _, _ = estimate(scores["rank_ic"], 1 / (scores["rows"] - 1))
+    return verdict.assign(rank_ic=mean, rank_ic_low=mean - margin, rank_ic_high=mean + margin)
 
 
 def verdict_over_rows(holdout: pd.DataFrame) -> pd.DataFrame:
@@ -38,11 +56,13 @@ def verdict_over_rows(holdout: pd.DataFrame) -> pd.DataFrame:
     placements = ((holdout["probability"].rank() - by_class.rank()) / others).groupby(holdout["label"])
     auc, _ = ranking_scores(holdout["label"].to_numpy(), holdout["probability"].to_numpy())
     error = np.sqrt((placements.var() / placements.size()).sum(skipna=False))
-    return _verdict(auc, stats.norm.ppf(0.975) * error, None)
+    return _verdict(auc, stats.norm.ppf(0.975) * error, None, None)
 
 
-def _verdict(auc: float, margin: float, blocks: int | None) -> pd.DataFrame:
-    too_few = blocks is not None and blocks < MIN_BLOCKS
+def _verdict(auc: float, margin: float, blocks: int | None, degrees: int | None) -> pd.DataFrame:
+    too_few = degrees is not None and degrees < MIN_DEGREES
     word = "too_few_dates" if too_few else "signal" if auc - margin > 0.5 else "no_evidence"
     low, high = np.clip([auc - margin, auc + margin], 0, 1)
-    return pd.DataFrame([{"verdict": word, "roc_auc": auc, "low": low, "high": high, "blocks": blocks}])
+    return pd.DataFrame(
+        [{"verdict": word, "roc_auc": auc, "low": low, "high": high, "blocks": blocks, "degrees": degrees}]
+    )

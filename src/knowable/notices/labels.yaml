@@ -18,3 +18,18 @@ split_period:
     The rows of {month:%Y-%m} have different dates, and each date is ranked by itself. Set panel.frequency to
     give a period one date.
   zh: "{month:%Y-%m} 各行的日期不一，每个日期会单独排名。设置 panel.frequency 可让每期只有一个日期。"
+present_state:
+  en: >-
+    {column!r} changes over time within {entities:,} of the entities. If it is each row's present state, the model
+    predicts the present, and not the next {months} months. Then use label.kind: performance.
+  zh: "有 {entities:,} 个主体的 {column!r} 随时间变化。若它记录的是当期状态，模型预测的就是现在，而不是未来 {months} 个月；这时请改用 label.kind: performance。"
+tied_top:
+  en: >-
+    On {dates:,} date(s), ties put too many rows in the top: {positives:,} positives in place of {expected:,} on
+    {date:%Y-%m-%d}. Leave out the rows whose value does not move, or lengthen the horizon.
+  zh: "有 {dates:,} 个日期因数值并列而使正例过多：{date:%Y-%m-%d} 应有 {expected:,} 个正例，实有 {positives:,} 个。请排除数值不变的行，或延长预测期。"
+label_across_zero:
+  en: >-
+    {rows:,} row(s) have no label, as {column!r} changes sign within the horizon. If a minus only marks a quote
+    with no trade, take the absolute value.
+  zh: "{rows:,} 行的 {column!r} 在预测期内变号，因此没有标签。若负号只表示无成交的报价，请取绝对值。"

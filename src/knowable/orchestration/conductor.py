@@ -31,7 +31,8 @@ from knowable.runs.session import ORDERS, Session
 from knowable.runs.stage import Stage
 from knowable.runs.storage import SCRATCH, Record, read_record, write_record
 from knowable.settings.data import Source
-from knowable.settings.loading import CONFIG, load_study
+from knowable.settings.loading import CONFIG, checked, load_study
+from knowable.settings.study import Study
 
 INTERRUPTED = 130
 NO_SPACE = os.strerror(errno.ENOSPC)
@@ -58,11 +59,8 @@ class Conductor:
         self.scripts = Path(str(workflow.basedir), "workflow", "scripts")
         if workflow.is_main_process:
             signal.signal(signal.SIGINT, lambda *_: sys.exit(INTERRUPTED))
-        given = workflow.config_settings
-        overlays = [Path(file) for file in given.configfiles]
-        own = [] if overlays and (given.replace_workflow_config or not CONFIG.exists()) else [CONFIG]
         with refusing():
-            self.study = load_study([*own, *overlays], given.config)
+            self.study = self._study()
             self.data_mb = sum(
                 Path(file).stat().st_size / 1e6
                 for source in self.study.sources.values()
@@ -81,6 +79,16 @@ class Conductor:
         self.failures: list[Record] = []
         self.closing_lines: list[str] = []
         self.has_begun = False
+
+    def _study(self) -> Study:
+        # A job on another node takes the run's own config. Snakemake would not hand it every option that
+        # shaped it, and the file may have been edited since.
+        if not self.workflow.is_main_process and (orders := read_record(ORDERS)):
+            return checked(orders["config"], str(ORDERS))
+        given = self.workflow.config_settings
+        overlays = [Path(file) for file in given.configfiles]
+        own = [] if overlays and (given.replace_workflow_config or not CONFIG.exists()) else [CONFIG]
+        return load_study([*own, *overlays], given.config, self.folder)
 
     def is_simulated(self, source: Source) -> bool:
         return bool(self.study.simulate) and source.is_simulated
@@ -104,11 +112,12 @@ class Conductor:
         with refusing():
             files = []
             for step in self.study.features.derived:
-                if step.function and not Path(step.file).is_file():
-                    raise StudyError(
-                        f"The feature {step.name!r} needs {step.file}, which is not in {Path.cwd()}."
-                    )
-                files += self.runner.code.user_files(Path(step.file)) if step.function else []
+                for file in (step.file, *step.inputs) if step.function else ():
+                    if not Path(file).is_file():
+                        raise StudyError(
+                            f"The feature {step.name!r} needs {file}, which is not in {Path.cwd()}."
+                        )
+                    files += self.runner.code.user_files(Path(file)) if file.endswith(".py") else [Path(file)]
         return [ancient(file.as_posix()) for file in dict.fromkeys(files)]
 
     def uses(self, *keys: str, **params: Any) -> Callable[..., Record]:
@@ -149,6 +158,13 @@ class Conductor:
             return Session(self.runner, list(self.stages.values()), self.tables)
 
     def _stale_files(self) -> list[str]:
+        study = self.study
+        if self.session.stale and (study.features.has_formulas or study.expressions) and not study.simulate:
+            # Imported here, as it loads the readers.
+            from knowable.panel.cautions import check_formula_names
+
+            with refusing():
+                check_formula_names(study, self.folder)
         return [path.as_posix() for name in self.session.stale for path in self.stages[name].outputs]
 
     def begin(self) -> None:

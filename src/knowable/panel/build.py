@@ -1,6 +1,7 @@
 """The one path from sources to features, which the study, its replay and `predict` all take."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -8,8 +9,10 @@ from knowable.errors import StudyError
 from knowable.panel.derived import with_derived
 from knowable.panel.joins import joined
 from knowable.panel.keys import entity_column
+from knowable.panel.repeats import without_repeats
+from knowable.panel.sampling import at_frequency
 from knowable.panel.sources import Sources
-from knowable.panel.universe import with_universe
+from knowable.panel.universe import with_condition, with_filters, with_period
 from knowable.panel.values import numbers
 from knowable.reading.limits import MAX_CATEGORIES
 from knowable.settings.data import IN_UNIVERSE, Panel
@@ -17,14 +20,63 @@ from knowable.settings.features import Features
 from knowable.settings.study import Study
 from knowable.text import as_text
 
+if TYPE_CHECKING:
+    from knowable.formulas.program import Program
+
+Conceal = Callable[[pd.DataFrame], pd.DataFrame]
+
 
 def build_panel(
-    sources: Sources, study: Study, conceal: Callable[[pd.DataFrame], pd.DataFrame] | None = None
+    sources: Sources, study: Study, conceal: Conceal | None = None, threads: int = 1
 ) -> pd.DataFrame:
-    """Every row, in the universe or not. `conceal` hides from the derived features what was not yet known."""
-    frame = with_universe(joined(sources, study.panel), study.panel, study.universe)
-    return with_derived(
-        conceal(frame) if conceal else frame, study.panel, study.features.derived, sources.folder
+    """Every row, in the universe or not. `conceal` hides from the features what was not yet known."""
+    frame, features = every_date(sources, study, conceal), study.features
+    if features.has_formulas:
+        program = features.program()
+        of_label = [name for _, name in study.label.columns if name] if study.label else []
+        needed = features.behind([*features.names, *of_label])
+        names = [name for name in program.names if name in needed]
+        frame = frame.join(computed(program.only(names), frame, study, threads=threads))
+    if study.needs_every_date:
+        frame = at_frequency(frame, study.panel)
+    frame = with_period(frame, study.panel, study.universe)
+    return with_derived(frame, study.panel, features.after_sampling, sources.folder)
+
+
+def every_date(sources: Sources, study: Study, conceal: Conceal | None = None) -> pd.DataFrame:
+    """All that comes before the formulas: the joins, the universe's filters, and python `before_sampling`."""
+    panel, steps = study.panel, study.features.before_sampling
+    plain = with_filters(joined(sources.panel, sources.joins, panel), panel, study.universe)
+    plain = without_repeats(plain, panel, study.allows_repeats)
+    frame = with_derived(plain, panel, steps, sources.folder)
+    if where := study.expressions.get("universe.where"):
+        met = expressed({"universe.where": where}, frame.assign(**{IN_UNIVERSE: True}), study)
+        frame = with_condition(frame, panel, met["universe.where"])
+    if conceal:
+        return with_derived(conceal(plain), panel, steps, sources.folder).assign(**frame[[IN_UNIVERSE]])
+    return frame
+
+
+def expressed(expressions: dict[str, str], frame: pd.DataFrame, study: Study, **options: Any) -> pd.DataFrame:
+    """Formulas with their helpers written out, by name."""
+    from knowable.formulas.program import Program
+
+    return computed(Program(expressions=expressions), frame, study, **options)
+
+
+def computed(program: "Program", frame: pd.DataFrame, study: Study, **options: Any) -> pd.DataFrame:
+    # Imported here, as a study without formulas has no use for the compiler.
+    from knowable.formulas.engine.evaluation import evaluate
+
+    panel, coverage = study.panel, study.features.min_coverage
+    return evaluate(
+        program,
+        frame,
+        panel.entity,
+        panel.date,
+        universe=frame[IN_UNIVERSE],
+        min_coverage=coverage,
+        **options,
     )
 
 

@@ -78,9 +78,13 @@ def _window_sums(values: pd.Series, first: NDArray[np.intp]) -> NDArray[np.float
 def _among_peers(frame: pd.DataFrame, panel: Panel, step: Derived) -> pd.Series:
     values = numbers(frame[step.of[0]], f"The op {step.op} of {step.name!r}")
     peers = values.groupby([frame[name] for name in (panel.date, step.within) if name])
-    if step.op == "zscore":
+    if step.op == "zscore":  # not by cs_zscore, whose last digit would refuse an exchange that is under way
         deviation = values - peers.transform("mean")
         is_constant = peers.transform("min") == peers.transform("max")
         return (deviation / peers.transform("std", ddof=0)).mask(is_constant & values.notna(), 0.0)
-    rank, size = peers.rank(), peers.transform("count")
+    from knowable.formulas.engine.groups import Groups
+    from knowable.formulas.engine.sections import average_rank
+
+    rank = average_rank(Groups.of(peers.ngroup().fillna(-1)), values)
+    size = peers.transform("count")
     return rank / size if step.op == "rank" else np.ceil(rank * step.count / size)

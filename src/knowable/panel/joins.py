@@ -1,34 +1,60 @@
 """Adds to each row what a further table said at the row's date."""
 
+from collections.abc import Iterable
+
+import numpy as np
 import pandas as pd
 
 from knowable.calendars import MONTH
-from knowable.panel.sources import Sources
-from knowable.settings.data import ENTITY, KNOWN_FROM, PERIOD, Join, Panel
+from knowable.settings.data import ENTITY, KNOWN_FROM, PERIOD, UNTIL, Join, Panel
+from knowable.text import as_text
 
 
-def joined(sources: Sources, panel: Panel) -> pd.DataFrame:
-    frame = sources.panel
-    for number, (join, table) in enumerate(sources.joins, 1):
+def joined(frame: pd.DataFrame, joins: Iterable[tuple[Join, pd.DataFrame]], panel: Panel) -> pd.DataFrame:
+    for number, (join, table) in enumerate(joins, 1):
+        keys = key_of(frame, join.matched(panel))
         if join.known_from:
-            found = _as_of(frame[panel.entity], frame[panel.date], table, join)
+            found = _as_of(keys, frame[panel.date], table, join)
         else:
-            found = table.set_index(ENTITY).reindex(frame[panel.entity]).set_axis(frame.index)
-        found = found.drop(columns=[ENTITY, KNOWN_FROM, PERIOD], errors="ignore")
+            found = table.set_index(ENTITY).reindex(keys).set_axis(frame.index)
+        found = found.drop(columns=[ENTITY, KNOWN_FROM, PERIOD, UNTIL], errors="ignore")
         # Only a column that the config never names can stand in two sources.
         renamed = {name: f"{name}_join{number}" for name in found if name in frame}
         frame = frame.join(found.rename(columns=renamed))
     return frame
 
 
-def _as_of(entities: pd.Series, dates: pd.Series, table: pd.DataFrame, join: Join) -> pd.DataFrame:
+def key_of(frame: pd.DataFrame, columns: Iterable[str]) -> pd.Series:
+    """Several columns make one key, which is missing if any of them is."""
+    key, *rest = (frame[name] if frame[name].dtype == "str" else as_text(frame[name]) for name in columns)
+    for part in rest:
+        key = key + "\t" + part  # no id begins or ends with a tab
+    return key
+
+
+def _as_of(keys: pd.Series, dates: pd.Series, table: pd.DataFrame, join: Join) -> pd.DataFrame:
+    """The table is in order of key and publication."""
     if join.period:
         # A restatement of an earlier period does not displace a later period that is already out.
         table = table[table[PERIOD] == table.groupby(ENTITY)[PERIOD].cummax()]
-    asked = pd.DataFrame({ENTITY: entities, "_date": dates}).sort_values("_date", kind="stable")
-    usable_from = pd.Series(join.usable_from(table), dtype=dates.dtype)
-    known = table.assign(_date=usable_from).sort_values("_date", kind="stable")
-    found = pd.merge_asof(asked, known, on="_date", by=ENTITY).set_axis(asked.index)
+    table = table.reset_index(drop=True)
+    asked = pd.DataFrame({ENTITY: keys, "_date": dates}).dropna().sort_values("_date", kind="stable")
+    known = table[[ENTITY]].assign(_date=join.usable_from(table).astype(dates.dtype), _row=table.index)
+    latest = pd.merge_asof(asked, known.sort_values("_date", kind="stable"), on="_date", by=ENTITY)["_row"]
+    rows = latest.fillna(-1).to_numpy(np.int64, copy=True)
+    if join.until and len(table):
+        rows = _still_holding(rows, asked["_date"].to_numpy(), table)
+    found = table.reindex(rows).set_axis(asked.index)
     if join.max_age_months:
-        found = found[found[KNOWN_FROM] >= MONTH.shifted(found["_date"], -join.max_age_months)]
-    return found.drop(columns="_date").reindex(dates.index)
+        found = found[found[KNOWN_FROM] >= MONTH.shifted(asked["_date"], -join.max_age_months)]
+    return found.reindex(dates.index)
+
+
+def _still_holding(rows: np.ndarray, dates: np.ndarray, table: pd.DataFrame) -> np.ndarray:
+    """Where the latest row has ended, an earlier one may not have; −1 if none holds."""
+    ends = table[UNTIL].fillna(pd.Timestamp.max.floor("D"))
+    rows[ends.groupby(table[ENTITY]).cummax().to_numpy()[rows] <= dates] = -1
+    ended = np.flatnonzero(rows >= 0)
+    while len(ended := ended[ends.to_numpy()[rows[ended]] <= dates[ended]]):
+        rows[ended] -= 1
+    return rows

@@ -12,7 +12,7 @@ Twins = list[tuple[str, str]]
 
 
 def checked_join(table: pd.DataFrame, join: Join, keys: dict[str, str]) -> pd.DataFrame:
-    """The table sorted by `keys`, which maps its entity and any dates to their names in the file."""
+    """The table sorted by `keys`, which maps its key and any dates to their names in the file."""
     columns, names = list(keys), listing(dict.fromkeys(keys.values()))
     if (blank := table[columns].isna().any(axis=1)).any():
         warn("incomplete_key", file=join.path, rows=blank.sum(), names=names)
@@ -33,7 +33,7 @@ def checked_join(table: pd.DataFrame, join: Join, keys: dict[str, str]) -> pd.Da
 
 
 def check_matches(rows: pd.Series, joined: pd.Series, panel: Panel, join: Join) -> None:
-    ours, theirs = pd.Index(rows.unique()), pd.Index(joined.unique())
+    ours, theirs = pd.Index(rows.dropna().unique()), pd.Index(joined.unique())
     warn_of_split_ids(theirs, join)
     if (missed := ours[~is_in(ours, theirs)]).empty:
         return
@@ -45,7 +45,7 @@ def check_matches(rows: pd.Series, joined: pd.Series, panel: Panel, join: Join) 
         example = f"The panel has ids like {ours[0]!r}, and this file {listing(theirs[:1]) or 'none'}."
         why = cause["en"] if cause else example
         raise StudyError(
-            f"{join.path}: column {join.entity or panel.entity!r} matches "
+            f"{join.path}: column {listing(join.matched(panel).values())} matches "
             f"{'none' if is_total else 'only some'} of the ids in {panel.path}. {why} Set the "
             "join's entity to a column with the same ids, or save both files with the ids spelled alike, "
             "as text."

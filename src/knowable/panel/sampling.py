@@ -6,26 +6,29 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from knowable.errors import StudyError
 from knowable.panel.keys import STRIDE, Entities, day_numbers, refuse_blank_keys
 from knowable.panel.matching import warn_of_split_ids
 from knowable.panel.ordering import in_content_order
+from knowable.panel.repeats import refuse_repeats
 from knowable.settings.data import IS_OPEN, ROW_NUMBER, Panel
 
 OPEN_AFTER = pd.Timedelta(days=7)
 THIN_AT_ROWS = 2_000_000
+WAS_THINNED = "was_thinned"  # among a frame's attrs: sampling dropped rows
 IsListed = Callable[[pd.DataFrame], NDArray[np.bool_]]
 
 
-def sample(batches: Iterable[pd.DataFrame], panel: Panel, is_listed: IsListed) -> pd.DataFrame:
+def sample(
+    batches: Iterable[pd.DataFrame], panel: Panel, is_listed: IsListed, repeats: bool = False
+) -> pd.DataFrame:
     """Sorted by entity and date. With a frequency, memory follows the rows kept, not the rows read."""
     if not panel.entity:
         return _numbered(pd.concat(batches, ignore_index=True), panel, is_listed)
-    entities, parts, limit = Entities(), [], THIN_AT_ROWS
+    entities, parts, limit, total = Entities(), [], THIN_AT_ROWS, 0
     keys = bytearray()  # grows in place, where joining arrays would copy them
     for batch in batches:
         refuse_blank_keys(batch, panel)
-        listed = is_listed(batch)
+        total += (listed := is_listed(batch)).sum()
         batch[panel.entity] = entities.numbers(batch[panel.entity])
         if panel.date:
             keys += (batch[panel.entity].to_numpy() * STRIDE + day_numbers(batch[panel.date])).tobytes()
@@ -33,16 +36,30 @@ def sample(batches: Iterable[pd.DataFrame], panel: Panel, is_listed: IsListed) -
         if panel.frequency and sum(map(len, parts)) > limit:
             parts = [_last_of_period(pd.concat(parts), panel)]
             limit = max(limit, 2 * len(parts[0]))
-    if keys:
-        _refuse_repeats(np.frombuffer(keys, np.int64), entities, panel)
+    ordered = np.frombuffer(keys, np.int64)
+    ordered.sort()
+    if len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]) and not repeats:
+        entity, day = divmod(int(repeated[0]) + STRIDE // 2, STRIDE)
+        refuse_repeats(
+            len(repeated), f"({entities.ids[entity]}, {np.datetime64(day - STRIDE // 2, 'D')})", panel
+        )
     warn_of_split_ids(entities.ids, panel)
     frame = _last_of_period(pd.concat(parts, ignore_index=True), panel)
     frame[panel.entity] = entities.ids.take(frame[panel.entity])
+    frame.attrs[WAS_THINNED] = bool(len(frame) < total)
+    # Where rows may share their keys, their content settles their order.
+    frame = frame if panel.date and not len(repeated) else in_content_order(frame)
     if panel.frequency and len(frame):
         frame = _dated_by_period(frame, panel)
-    # Undated rows may repeat an id; their content then settles their order.
-    frame = frame if panel.date else in_content_order(frame)
     return frame.sort_values(list(filter(None, (panel.entity, panel.date))), kind="stable", ignore_index=True)
+
+
+def at_frequency(frame: pd.DataFrame, panel: Panel) -> pd.DataFrame:
+    """For a sorted panel that has every date."""
+    if not panel.frequency:
+        return frame
+    numbered = frame[[panel.date]].assign(**{str(panel.entity): pd.factorize(frame[panel.entity])[0]})
+    return _dated_by_period(frame.loc[_last_of_period(numbered, panel).index], panel).reset_index(drop=True)
 
 
 def _numbered(frame: pd.DataFrame, panel: Panel, is_listed: IsListed) -> pd.DataFrame:
@@ -70,14 +87,3 @@ def _dated_by_period(frame: pd.DataFrame, panel: Panel) -> pd.DataFrame:
     dates = frame[panel.date].groupby(periods).transform("max")
     last, period_end = dates.max(), pd.Timestamp(panel.calendar.last_day(periods.max()))
     return frame.assign(**{panel.date: dates, IS_OPEN: (dates == last) & (period_end - last > OPEN_AFTER)})
-
-
-def _refuse_repeats(keys: NDArray[np.int64], entities: Entities, panel: Panel) -> None:
-    keys.sort()
-    if len(repeats := keys[1:][keys[1:] == keys[:-1]]):
-        entity, day = divmod(int(repeats[0]) + STRIDE // 2, STRIDE)
-        raise StudyError(
-            f"{panel.path}: {len(repeats):,} row(s) repeat a ({panel.entity}, {panel.date}), such as "
-            f"({entities.ids[entity]}, {np.datetime64(day - STRIDE // 2, 'D')}). Remove the duplicates. "
-            "If they are restatements, list the file under joins, with known_from."
-        )

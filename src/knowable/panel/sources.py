@@ -1,5 +1,6 @@
 """Reads the columns that a study needs, each from the one source that has it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from knowable.errors import StudyError
 from knowable.notices import suggestion
+from knowable.panel.joins import joined, key_of
 from knowable.panel.matching import check_matches, checked_join
 from knowable.panel.sampling import sample
 from knowable.reading.table import Kind, column_names, find_column, read_batches, read_table
@@ -21,9 +23,9 @@ from knowable.settings.data import (
     KNOWN_FROM,
     PERIOD,
     ROW_NUMBER,
+    UNTIL,
     Join,
     Panel,
-    Source,
     StudySource,
 )
 
@@ -42,7 +44,7 @@ class Sources:
 
     @property
     def panel(self) -> pd.DataFrame:
-        """Its listed rows, at the study's frequency."""
+        """Its listed rows: at the study's frequency, unless the study needs every date."""
         return self.tables["panel"]
 
     @property
@@ -53,11 +55,8 @@ class Sources:
 
     def as_of(self, date: pd.Timestamp) -> Self:
         """Every source, cut to the rows that could be used on that date."""
-        tables = {}
-        for name, rows in self.tables.items():
-            usable_from = self.settings[name].usable_from(rows)
-            tables[name] = rows if usable_from is None else rows[usable_from <= date].reset_index(drop=True)
-        return replace(self, tables=tables)
+        cut = {name: self.settings[name].as_of(date, rows) for name, rows in self.tables.items()}
+        return replace(self, tables={name: rows.reset_index(drop=True) for name, rows in cut.items()})
 
 
 class SourceReader:
@@ -65,6 +64,7 @@ class SourceReader:
         self.sources, self.plan, self.folder = sources, plan, folder
         self.panel = panel = cast(Panel, sources["panel"])
         self.joins = joins = [source for source in sources.values() if isinstance(source, Join)]
+        self.rescaled: Counter[str] = Counter()  # the panel's cells that carried a sign such as %
         self.panel_columns, *self.join_columns = _assigned(panel, joins, plan, folder)
         self.tables = [
             self._read_join(join, columns) for join, columns in zip(joins, self.join_columns, strict=True)
@@ -76,23 +76,35 @@ class SourceReader:
         # With no ids and no dates, the whole of a row is its identity. Were it the features alone, a change
         # of features would draw a new holdout.
         whole_rows = plan.others or not (panel.entity or panel.date)
-        frame = sample(self.batches(others=whole_rows, since=since), panel, self.is_listed)
+        dated = panel.model_copy(update={"frequency": None}) if plan.every_date else panel
+        frame = sample(self.batches(others=whole_rows, since=since), dated, self.is_listed, plan.repeats)
         if frame.empty:
             raise StudyError(
                 f"The universe is empty: every row of {panel.path} is dated before universe.start or "
                 "universe.listed_from. Start earlier, or check the listing dates."
             )
-        for join, table in zip(self.joins, self.tables, strict=True):
-            check_matches(frame[panel.entity], table[ENTITY], panel, join)
+        for join, table, keys in self.keyed(frame):
+            check_matches(keys, table[ENTITY], panel, join)
         if not plan.others:
             frame = frame[[name for name in frame if name in (*self.panel_columns, ROW_NUMBER, IS_OPEN)]]
         return Sources(self.sources, dict(zip(self.sources, [frame, *self.tables], strict=True)), self.folder)
 
+    def keyed(self, frame: pd.DataFrame) -> Iterator[tuple[Join, pd.DataFrame, pd.Series]]:
+        """Each join with its table, and with the key that each of the panel's rows looks up."""
+        pairs = list(zip(self.joins, self.tables, strict=True))
+        whole = joined(frame, pairs, self.panel) if any(join.match for join in self.joins) else frame
+        return ((join, table, key_of(whole, join.matched(self.panel))) for join, table in pairs)
+
     def batches(self, others: bool = False, since: tuple | None = None) -> Iterator[pd.DataFrame]:
         for batch in read_batches(
-            self.panel, self.panel_columns, folder=self.folder, others=others, since=since
+            self.panel,
+            self.panel_columns,
+            folder=self.folder,
+            others=others,
+            since=since,
+            rescaled=self.rescaled,
         ):
-            yield _finite(batch)
+            yield _tidied(batch, self.panel.entity)
 
     def is_listed(self, batch: pd.DataFrame) -> NDArray[np.bool_]:
         """A row with no listing date counts as listed."""
@@ -106,59 +118,100 @@ class SourceReader:
             for j, t, own in zip(self.joins, self.tables, self.join_columns, strict=True)
             if column in own
         )
-        if join.known_from:
+        if join.known_from or join.match:
             raise StudyError(
-                f"universe.listed_from: {column!r} must be in the panel or in a join without known_from."
+                f"universe.listed_from: {column!r} must be in the panel or in a join without known_from or "
+                "match."
             )
         ids = batch[self.panel.entity].cat
         listed = table.set_index(ENTITY)[column].reindex(ids.categories).to_numpy()[ids.codes]
         return ~(batch[self.panel.date].to_numpy() < listed)
 
     def _read_join(self, join: Join, columns: dict[str, Kind]) -> pd.DataFrame:
-        keys = _keys(join, self.panel)
-        entity = keys[ENTITY]
-        kinds: dict[str, Kind] = {name: "id" if role == ENTITY else "date" for role, name in keys.items()}
-        table = _finite(read_table(join, columns | kinds, folder=self.folder, others=self.plan.others))
-        table[entity] = table[entity].astype("str")
-        table = table.assign(**{role: table[name] for role, name in keys.items()})
-        unwanted = [
-            name for name in kinds if name not in columns and (name == entity or not self.plan.others)
-        ]
-        return checked_join(table.drop(columns=unwanted), join, keys)
+        self._refuse_a_mistaken_key(join)
+        key = list(join.matched(self.panel).values())
+        dates = {KNOWN_FROM: join.known_from, PERIOD: join.period, UNTIL: join.until}
+        dated = {role: name for role, name in dates.items() if name}
+        kinds: dict[str, Kind] = dict.fromkeys(key, "id")
+        kinds |= {name: "moment" if role == KNOWN_FROM else "date" for role, name in reversed(dated.items())}
+        own = {name if name in key else name[len(join.prefix) :]: name for name in columns}
+        wanted = {theirs: columns[ours] for theirs, ours in own.items()}
+        table = _tidied(read_table(join, wanted | kinds, folder=self.folder, others=self.plan.others))
+        roles = {ENTITY: key_of(table, key)} | {role: table[name] for role, name in dated.items()}
+        unwanted = [name for name in kinds if name not in own and (name in key or not self.plan.others)]
+        table = table.drop(columns=unwanted).rename(columns=lambda name: own.get(name, join.prefix + name))
+        names = {ENTITY: ", ".join(key)} | {role: name for role, name in dated.items() if role != UNTIL}
+        table = checked_join(table.assign(**roles), join, names)
+        # The time of day has put one day's publications in order, and counts no further.
+        timed = [name for name in (KNOWN_FROM, f"{join.prefix}{join.known_from}") if name in table]
+        return table.assign(**{name: table[name].dt.normalize() for name in timed if join.known_from})
+
+    def _refuse_a_mistaken_key(self, join: Join) -> None:
+        """`entity: account_id` is matched against the panel's entity, even if the panel has an account_id."""
+        ours, theirs = str(self.panel.entity), join.entity
+        if (
+            not theirs
+            or find_column(theirs, [ours])
+            or not find_column(theirs, column_names(self.panel, self.folder))
+        ):
+            return
+        for batch in read_batches(self.panel, {ours: "id", theirs: "text"}, folder=self.folder):
+            if not batch[ours].astype("str").equals(batch[theirs]):
+                raise StudyError(
+                    f"{join.path}: entity: {theirs} would be matched with the panel's {ours!r}, but the "
+                    f"panel has a {theirs!r} too. Replace it with match: {theirs}, or with match: "
+                    f"{{{ours}: {theirs}}}."
+                )
 
 
-def _keys(join: Join, panel: Panel) -> dict[str, str]:
-    keys = {ENTITY: join.entity or panel.entity, KNOWN_FROM: join.known_from, PERIOD: join.period}
-    return {role: name for role, name in keys.items() if name}
-
-
-def _finite(frame: pd.DataFrame) -> pd.DataFrame:
+def _tidied(frame: pd.DataFrame, entity: str | None = None) -> pd.DataFrame:
+    """No infinite number, and every id but the panel's own as plain text."""
     for name in frame.select_dtypes("float"):
         if (infinite := np.isinf(frame[name].to_numpy())).any():
             frame[name] = frame[name].mask(infinite)
+    for name in frame.select_dtypes("category").columns.drop(entity, errors="ignore"):
+        frame[name] = frame[name].astype("str")
     return frame
 
 
+def offered_columns(panel: Panel, joins: list[Join], folder: Path) -> list[list[str]]:
+    """Each source's, as the study names them."""
+    offered = [column_names(panel, folder)]
+    for join in joins:
+        key = list(join.matched(panel).values())
+        names = column_names(join, folder)
+        offered.append([name if find_column(name, key) else join.prefix + name for name in names])
+    return offered
+
+
 def _assigned(panel: Panel, joins: list[Join], plan: ReadPlan, folder: Path) -> list[dict[str, Kind]]:
-    sources: list[Source] = [panel, *joins]
-    offered = [column_names(source, folder) for source in sources]
+    paths, offered = [source.path for source in (panel, *joins)], offered_columns(panel, joins, folder)
     keys: dict[str | None, Kind] = {panel.entity: "id", panel.date: "date"}
     assigned: list[dict[str, Kind]] = [
         {name: kind for name, kind in keys.items() if name},
         *({} for _ in joins),
     ]
+    # A join's key yields to a column of the same name elsewhere, as ann_date often has to.
+    yielding = [[], *([*j.matched(panel).values(), j.known_from, j.period, j.until] for j in joins)]
     for name, kind in plan.columns.items():
         if name in keys:
             continue
         holders = [index for index, names in enumerate(offered) if find_column(name, names)]
         if not holders:
-            paths = " or ".join(source.path for source in sources)
             meant = suggestion(name, [column for names in offered for column in names])
-            raise StudyError(f"The config uses a column {name!r}, which is not in {paths}. {meant}")
-        # A join's key yields to a column of the same name elsewhere, as ann_date often has to.
-        holders = [i for i in holders if not i or name not in _keys(joins[i - 1], panel).values()] or holders
+            raise StudyError(
+                f"The config uses a column {name!r}, which is not in {' or '.join(paths)}. {meant}"
+            )
+        holders = [index for index in holders if name not in yielding[index]] or holders
         if len(holders) > 1:
-            paths = " and ".join(sources[index].path for index in holders)
-            raise StudyError(f"Column {name!r} is in both {paths}. Rename or remove it in one of them.")
+            raise StudyError(
+                f"Column {name!r} is in both {' and '.join(paths[index] for index in holders)}. Give the "
+                "join a prefix, or remove the column from one of them."
+            )
         assigned[holders[0]][name] = kind
+    for number, join in enumerate(joins, 1):
+        if late := [ours for ours in join.match if not any(ours in own for own in assigned[:number])]:
+            raise StudyError(
+                f"{join.path}: match names {late[0]!r}, which is not in the panel or an earlier join."
+            )
     return assigned

@@ -11,10 +11,32 @@ from knowable.panel.values import absent_values, commonest, is_among
 from knowable.settings.data import IN_UNIVERSE, Filter, Panel, Universe
 from knowable.text import spelling
 
+Conditions = Iterator[tuple[str, str | None, pd.Series]]  # a key of the config, its column, and who meets it
 
-def with_universe(frame: pd.DataFrame, panel: Panel, universe: Universe) -> pd.DataFrame:
-    inside = pd.Series(True, frame.index)
-    for key, column, condition in _conditions(frame, panel, universe):
+
+def with_filters(frame: pd.DataFrame, panel: Panel, universe: Universe) -> pd.DataFrame:
+    return _narrowed(frame.assign(**{IN_UNIVERSE: True}), panel, _filters(frame, panel, universe))
+
+
+def with_condition(frame: pd.DataFrame, panel: Panel, met: pd.Series) -> pd.DataFrame:
+    if not (inside := frame[IN_UNIVERSE] & met.fillna(0).astype(bool)).any():
+        why = "is missing in every row" if met.isna().all() else f"leaves no row of {panel.path}"
+        raise StudyError(f"The universe is empty: universe.where {why}. Check its values and its windows.")
+    return frame.assign(**{IN_UNIVERSE: inside})
+
+
+def with_period(frame: pd.DataFrame, panel: Panel, universe: Universe) -> pd.DataFrame:
+    """Apart from the filters, as it comes after the formulas and the sampling."""
+    limits = [("start", universe.start, pd.Series.ge), ("end", universe.end, pd.Series.le)]
+    conditions = (
+        (key, panel.date, holds(frame[panel.date], pd.Timestamp(day))) for key, day, holds in limits if day
+    )
+    return _narrowed(frame, panel, conditions)
+
+
+def _narrowed(frame: pd.DataFrame, panel: Panel, conditions: Conditions) -> pd.DataFrame:
+    inside = frame[IN_UNIVERSE].copy()
+    for key, column, condition in conditions:
         if not (inside & condition).any():
             raise StudyError(
                 f"The universe is empty: universe.{key} leaves no row of {panel.path}. Among the rows "
@@ -39,13 +61,7 @@ def warn_of_unseen_values(frame: pd.DataFrame, universe: Universe) -> None:
             warn("absent_from_universe", value=value, column=rule.column, suggestion=meant)
 
 
-def _conditions(
-    frame: pd.DataFrame, panel: Panel, universe: Universe
-) -> Iterator[tuple[str, str | None, pd.Series]]:
-    if universe.start:
-        yield "start", panel.date, frame[panel.date] >= pd.Timestamp(universe.start)
-    if universe.end:
-        yield "end", panel.date, frame[panel.date] <= pd.Timestamp(universe.end)
+def _filters(frame: pd.DataFrame, panel: Panel, universe: Universe) -> Conditions:
     if universe.min_listed_days:
         age = frame[panel.date] - frame[universe.listed_from]
         yield "min_listed_days", universe.listed_from, ~(age < pd.Timedelta(days=universe.min_listed_days))

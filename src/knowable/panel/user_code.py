@@ -5,6 +5,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import TypeGuard
 
@@ -13,7 +14,8 @@ import pandas as pd
 
 from knowable.errors import StudyError
 from knowable.notices import suggestion
-from knowable.settings.data import IN_UNIVERSE, IS_OPEN, ROW_NUMBER, Panel
+from knowable.panel.user_files import FromSource, reads_noticed
+from knowable.settings.data import IN_UNIVERSE, IS_NEW, IS_OPEN, ROW_NUMBER, Panel
 from knowable.settings.features import Derived
 from knowable.text import as_text
 
@@ -21,9 +23,9 @@ NUMBERS = ("boolean", "integer", "floating", "mixed-integer-float", "decimal", "
 
 
 def user_feature(frame: pd.DataFrame, panel: Panel, step: Derived, folder: Path) -> pd.Series:
-    given = frame.drop(columns=[IN_UNIVERSE, IS_OPEN, ROW_NUMBER], errors="ignore")
+    given = frame.drop(columns=[IN_UNIVERSE, IS_NEW, IS_OPEN, ROW_NUMBER], errors="ignore")
     index = given.index
-    with chdir(folder), _running(step):  # the user's code names its files from there
+    with chdir(folder), reads_noticed(step), _running(step):  # the user's code names its files from there
         names = runpy.run_path(step.file)
         function = names.get(step.function_name)
         values = function(given) if callable(function) else None
@@ -67,8 +69,7 @@ def _running(step: Derived) -> Iterator[None]:
     """Lets the file import those beside it, afresh on each call, and points an error at the user's line."""
     folder, loaded = Path(step.file).parent.absolute(), set(sys.modules)
     sys.path.insert(0, str(folder))
-    # Cached bytecode would hide an edit of the same length within the same second.
-    wrote_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), finder := FromSource(folder))
     try:
         yield
     except (Exception, SystemExit) as error:
@@ -78,7 +79,7 @@ def _running(step: Derived) -> Iterator[None]:
             f"{place}: the feature {step.name!r} failed with {type(error).__name__}: {error}"
         ) from None
     finally:
-        sys.dont_write_bytecode = wrote_none
+        sys.meta_path.remove(finder)
         sys.path.remove(str(folder))
         for name in set(sys.modules) - loaded:
             top = folder / name.partition(".")[0]

@@ -66,7 +66,7 @@ def _cell(column: str, value: Any, words: Wording) -> Cell:
         return Cell("–")
     if column in SHARES:
         return Cell(f"{value:.2%}", value)
-    if column in AS_WRITTEN or column in ("blocks", "components"):
+    if column in AS_WRITTEN or column in ("blocks", "degrees", "components"):
         return Cell(f"{value:g}", value)
     if column == "points" or column.endswith("_seconds"):
         return Cell(f"{value:.1f}" if column == "points" else f"{value:.2f}", value)

@@ -59,20 +59,29 @@ class Runner:
         recipe = self.recipe(stage)
         if receipt["key"] != digest_of(recipe):
             return changed(receipt["recipe"], recipe)
+        if edited := self._edited_reads(receipt):
+            return f"changed {in_brief({'inputs': edited})}"
         for name, digest in receipt["outputs"].items():
             if (found := self.digest(name)) != digest:
                 return f"{name} was {'edited' if found else 'missing'}"
         return None
 
     def is_cached(self, stage: Stage) -> bool:
-        return self.cache.find(digest_of(self.recipe(stage))) is not None
+        return self._entry(digest_of(self.recipe(stage))) is not None
+
+    def _entry(self, key: str) -> Record | None:
+        entry = self.cache.find(key)
+        return None if not entry or self._edited_reads(entry) else entry
+
+    def _edited_reads(self, entry: Record) -> list[str]:
+        return [file for file, digest in undeclared_reads(entry).items() if self.digest(file) != digest]
 
     def run(self, stage: Stage, threads: int, run: str, forced: bool) -> Record:
         hashed = {self.folder / path: signature(self.folder / path) for path in stage.inputs}
         recipe = self.recipe(stage)
         hashed |= self.code.signatures
         key = digest_of(recipe)
-        entry = None if forced else self.cache.find(key)
+        entry = None if forced else self._entry(key)
         is_computed = entry is None
         if entry is None:
             (parent := self.folder / SCRATCH).mkdir(parents=True, exist_ok=True)
@@ -118,6 +127,11 @@ def _placed(files: Files, place: Callable[[Path], Path]) -> SimpleNamespace:
             for name, one in files.items()
         }
     )
+
+
+def undeclared_reads(entry: Record) -> dict[str, str]:
+    """The files that a user's code turned out to read, which no recipe could know of."""
+    return {notice["file"]: notice["digest"] for notice in entry["warnings"] if "digest" in notice}
 
 
 def changed(old: Record, new: Record) -> str:

@@ -8,12 +8,14 @@ from knowable.errors import StudyError
 from knowable.runs.code import Code
 from knowable.runs.digests import sha256
 from knowable.runs.history import read_manifest
+from knowable.runs.runner import undeclared_reads
 from knowable.runs.storage import MANIFEST, RESULTS
 from knowable.settings.loading import checked
 from knowable.settings.study import Study
 
 PIPELINE = RESULTS / "model" / "pipeline.skops"
 CHOICE = RESULTS / "model" / "choice.json"
+ROWS = RESULTS / "data" / "rows.parquet"
 FOLDS = RESULTS / "data" / "folds.parquet"
 
 
@@ -29,11 +31,14 @@ class SavedModel:
 def saved_model(folder: Path) -> SavedModel:
     manifest = read_manifest(folder / MANIFEST)
     if not manifest or "fit" not in manifest["stages"]:
-        raise StudyError(f"{folder.absolute()} has no current model. Run the study first.")
+        raise StudyError(
+            f"{folder.absolute()} has no current model. Run the study first; for the model alone: "
+            f"knowable run {folder} {PIPELINE.as_posix()}"
+        )
     outputs = {
         path: digest for stage in manifest["stages"].values() for path, digest in stage["outputs"].items()
     }
-    for path in (PIPELINE, CHOICE, FOLDS):
+    for path in (PIPELINE, CHOICE, FOLDS, ROWS):
         if not (folder / path).exists() or sha256(folder / path) != outputs.get(path.as_posix()):
             raise StudyError(
                 f"{path} is missing, or is not the file that the last run wrote. Run the study again."
@@ -45,6 +50,13 @@ def saved_model(folder: Path) -> SavedModel:
         ):
             raise StudyError(
                 f"{file}, or a module it imports, has changed since the model was fitted. Run again."
+            )
+    declared = {Path(file).as_posix() for step in study.features.derived for file in step.inputs}
+    noticed = {file for stage in manifest["stages"].values() for file in undeclared_reads(stage)}
+    for name in sorted((declared | noticed) & manifest["inputs"].keys()):
+        if not (folder / name).is_file() or sha256(folder / name) != manifest["inputs"][name]:
+            raise StudyError(
+                f"{name}, which a feature reads, has changed since the model was fitted. Run again."
             )
     chosen = json.loads((folder / CHOICE).read_bytes())["model"]
     settings = ", ".join(f"{key} {value}" for key, value in chosen.items())

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from knowable.runs import history
 from knowable.runs.headline import headline
-from knowable.runs.runner import Runner, changed
+from knowable.runs.runner import Runner, changed, undeclared_reads
 from knowable.runs.stage import Stage
 from knowable.runs.storage import (
     MANIFEST,
@@ -47,7 +47,8 @@ class Session:
         self.lock, self.forced = lock_study(self.folder), forced
         self.last = history.last_run(self.folder)
         self._remove_leftovers()
-        write_record(self.folder / ORDERS, {"run": self.id, "cores": cores, "forced": sorted(forced)})
+        orders = {"run": self.id, "cores": cores, "forced": sorted(forced)}
+        write_record(self.folder / ORDERS, orders | {"config": self.runner.study.model_dump(mode="json")})
         self.runner.digests.save()
 
     def end(self, succeeded: bool, annotate: Annotate) -> Record:
@@ -108,13 +109,16 @@ class Session:
         def gathered(part: str) -> Record:
             return dict(sorted(item for recipe in recipes for item in recipe[part].items()))
 
+        inputs = gathered("inputs")
+        for receipt in receipts.values():
+            inputs |= undeclared_reads(receipt)
         return {
             "run": None,  # stays so if the run failed
             "time": datetime.now().astimezone().isoformat(timespec="seconds"),
             "version": version("knowable"),
             "headline": headline({path for path, stage in made.items() if stage in receipts}, self.folder),
             "config": self.runner.study.model_dump(mode="json"),
-            "inputs": {path: digest for path, digest in gathered("inputs").items() if path not in made},
+            "inputs": {path: digest for path, digest in inputs.items() if path not in made},
             "libraries": gathered("libraries"),
             "code": gathered("code"),
             "tables": self.tables,

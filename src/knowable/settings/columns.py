@@ -1,6 +1,7 @@
 """Which source columns a study reads, and as what."""
 
 import datetime as dt
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -11,7 +12,7 @@ from knowable.settings.features import Features
 if TYPE_CHECKING:
     from knowable.labels.base import Label
 
-Kind = Literal["text", "number", "date", "auto"]
+Kind = Literal["id", "text", "number", "date", "auto"]
 TEXT_OPS = ("cross",)
 SAME_KIND_OPS = ("fill", "lag")
 
@@ -24,14 +25,24 @@ class ReadPlan:
     others: bool  # a python feature sees every column
     since: dt.date | None
     listed_from: str | None
+    every_date: bool = False  # formulas come first, so reading samples nothing
+    repeats: bool = False  # rows that share an entity and a date may turn out to be in order
 
 
-def source_columns(features: Features, universe: Universe, label: "Label | None") -> dict[str, Kind]:
+def expressions(universe: Universe, label: "Label | None") -> dict[str, str]:
+    """The formulas that are no features, by their keys."""
+    found = {"universe.where": universe.where} | (label.expressions if label else {})
+    return {key: text for key, text in found.items() if text}
+
+
+def source_columns(
+    features: Features, universe: Universe, label: "Label | None", keys: Iterable[str] = ()
+) -> dict[str, Kind]:
     """A column that is used both as a number and as text is read as a number, and spelled out later."""
     kinds: dict[str, Kind] = {}
 
     def want(kind: Kind, *names: str | None) -> None:
-        precedence = ["auto", "text", "number", "date"]
+        precedence = ["auto", "text", "id", "number", "date"]
         for name in filter(None, names):
             kinds[name] = max(kind, kinds.get(name, "auto"), key=precedence.index)
 
@@ -39,10 +50,18 @@ def source_columns(features: Features, universe: Universe, label: "Label | None"
     want("text", *features.categorical)
     for kind, name in label.columns if label else []:
         want(kind, name)
-    for step in reversed(features.derived):
+    for step in reversed(features.after_sampling):
         result = kinds.pop(step.name, "auto")
         want(result if step.op in SAME_KIND_OPS else "text" if step.op in TEXT_OPS else "number", *step.of)
         want("text", step.within)
+    if (others := expressions(universe, label)) or features.has_formulas:
+        program = features.program(others)
+        formulas = [name for name in program.names if kinds.pop(name, None)]
+        for name, read_as in program.columns([*formulas, *others]).items():
+            want("auto" if read_as == "either" else read_as, name)
+    for step in features.before_sampling:
+        kinds.pop(step.name, None)
+    want("id", *keys)
     want("date", universe.listed_from)
     for rule in (*universe.keep, *universe.drop):
         want(

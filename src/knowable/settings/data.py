@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from knowable.calendars import CALENDARS, Calendar
+from knowable.calendars import CALENDARS, Calendar, Weeks
 from knowable.settings.base import Date, Section, number_if_plain, year_first_date
 from knowable.settings.source import SIMULATED as SIMULATED
 from knowable.settings.source import Source as Source
@@ -24,14 +24,15 @@ class Simulate(Section):
 ROW_NUMBER = "_row"  # the entity, where the file has no ids
 IS_OPEN = "_is_open"  # the data stop well before this row's period ends
 IN_UNIVERSE = "_in_universe"
+IS_NEW = "_is_new"  # from the file that `predict` was given
 # A join's keys are stored under these names, so that they cannot collide with a column of the panel.
-ENTITY, KNOWN_FROM, PERIOD = "_entity", "_known_from", "_period"
+ENTITY, KNOWN_FROM, PERIOD, UNTIL = "_entity", "_known_from", "_period", "_until"
 
 
 class Panel(Source):
     entity: str | None = Field(None, description="The id column. Null: each row is its own entity.")
     date: str | None = Field(None, description="The date column. Null: undated rows, split at random.")
-    frequency: Literal["month", "quarter"] | None = Field(
+    frequency: Literal["week", "month", "quarter"] | None = Field(
         None, description="Keep each entity's last row of each period."
     )
 
@@ -44,18 +45,32 @@ class Panel(Source):
         return self
 
     @property
-    def calendar(self) -> Calendar | None:
+    def calendar(self) -> Calendar | Weeks | None:
         return CALENDARS[self.frequency] if self.frequency else None
 
-    def usable_from(self, rows: "pd.DataFrame") -> "pd.Series | None":
-        return rows[self.date] if self.date else None
+    def as_of(self, date: "pd.Timestamp", rows: "pd.DataFrame") -> "pd.DataFrame":
+        return rows[rows[self.date] <= date] if self.date else rows
+
+
+def _paired(match: Any) -> Any:
+    names = [match] if isinstance(match, str) else match
+    return {name: name for name in map(str, names)} if isinstance(names, list) else match
+
+
+Match = Annotated[dict[str, str], BeforeValidator(_paired)]
 
 
 class Join(Source):
     entity: str | None = Field(None, description="The id column. Null: named as in the panel.")
+    match: Match = Field(
+        default_factory=dict,
+        description="The key, if not the entity: a column of both, a list of them, or `{ours: theirs}`.",
+    )
+    prefix: str = Field("", description="Goes before the name of every column but the key.")
     known_from: str | None = Field(
         None, description="The date column that says when a row was published. Null: one row per entity."
     )
+    until: str | None = Field(None, description="The date column that says when a row stops holding.")
     period: str | None = Field(None, description="The date column of the period that a row reports on.")
     lag_days: int = Field(0, ge=0, le=36_500, description="1 for news that comes after the close.")
     max_age_months: int | None = Field(
@@ -64,15 +79,29 @@ class Join(Source):
 
     @model_validator(mode="after")
     def _timing_has_a_date(self) -> Self:
-        if not self.known_from and (self.period or self.lag_days or self.max_age_months):
-            raise ValueError("period, lag_days and max_age_months need known_from, the date of publication.")
+        if not self.known_from and (self.until or self.period or self.lag_days or self.max_age_months):
+            raise ValueError(
+                "until, period, lag_days and max_age_months need known_from, the date of publication."
+            )
+        if self.match and self.entity:
+            raise ValueError("entity and match both name the key. Give one of them.")
         return self
 
-    def usable_from(self, rows: "pd.DataFrame") -> "pd.Series | None":
-        return rows[KNOWN_FROM] + dt.timedelta(days=self.lag_days) if self.known_from else None
+    def matched(self, panel: Panel) -> dict[str, str]:
+        """Each of our columns with its partner in this table."""
+        return self.match or {str(panel.entity): self.entity or str(panel.entity)}
+
+    def usable_from(self, rows: "pd.DataFrame") -> "pd.Series":
+        return rows[KNOWN_FROM] + dt.timedelta(days=self.lag_days)
+
+    def as_of(self, date: "pd.Timestamp", rows: "pd.DataFrame") -> "pd.DataFrame":
+        if self.until:  # nobody knew yet when a row would stop holding
+            ends = [name for name in (UNTIL, self.prefix + self.until) if name in rows]
+            rows = rows.assign(**{name: rows[name].where(rows[UNTIL] <= date) for name in ends})
+        return rows[self.usable_from(rows) <= date] if self.known_from else rows
 
 
-# Each says from which date a row of it may be used, or None if it has no dates. The leak replay cuts by that.
+# Each gives its rows `as_of` a date. The leak replay cuts every source by that.
 StudySource = Panel | Join
 
 
@@ -116,6 +145,7 @@ class Universe(Section):
         default_factory=list, description="A row must match none; same form as `keep`."
     )
     listed_from: str | None = Field(None, description="A date column: earlier rows are dropped and counted.")
+    where: str | None = Field(None, description="A formula that a row must meet; missing counts as false.")
     min_listed_days: int = Field(0, ge=0, le=36_500, description="Days since `listed_from` to qualify.")
 
     @model_validator(mode="after")

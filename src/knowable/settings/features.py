@@ -1,12 +1,18 @@
 """Settings that define the features."""
 
+import json
 from collections import Counter
-from typing import Literal, Self
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_serializer, model_validator
 
 from knowable.errors import listing
 from knowable.settings.base import PortablePath, Section
+
+if TYPE_CHECKING:
+    from knowable.formulas.program import Program
 
 MAX_FEATURES = 2000
 # The columns that every labelled row carries beside its features.
@@ -33,11 +39,14 @@ class Derived(Section):
     within: str | None = Field(None, description="`rank`, `zscore`, `bucket`: a column that names peers.")
     count: int = Field(5, ge=2, le=1000, description="`bucket`: how many.")
     function: PortablePath | None = Field(None, description="`python`: such as `features.py:mine`.")
+    inputs: list[PortablePath] = Field(default_factory=list, description="`python`: the files that it reads.")
+    before_sampling: bool = Field(False, description="`python`: it sees every date, and formulas may use it.")
 
     @model_validator(mode="after")
     def _fits_its_op(self) -> Self:
         needs = {"fill": {"value"}, "python": {"function"}, **{op: {"months"} for op in PAST_OPS}}
         allows = {"rank": {"within"}, "zscore": {"within"}, "bucket": {"within", "count"}}
+        allows["python"] = {"inputs", "before_sampling"}
         needed = needs.get(self.op, set())
         given = set(self.model_dump(exclude_defaults=True)) - {"name", "op", "of"}
         if absent := needed - given:
@@ -60,10 +69,44 @@ class Derived(Section):
         return (self.function or "").rpartition(":")[2]
 
 
+class FormulaSet(Section):
+    name: str | None = Field(None, description="A built-in set: `alpha158`.")
+    path: PortablePath | None = Field(None, description="Or a YAML file that maps names to formulas.")
+    using: dict[str, Any] = Field(default_factory=dict, description="Formulas that stand for its inputs.")
+    formulas: dict[str, Any] = Field(default_factory=dict)  # the file's, put here as the config is loaded
+
+    @model_validator(mode="after")
+    def _is_one_thing(self) -> Self:
+        if bool(self.name) == bool(self.path):
+            raise ValueError("give either the name of a built-in set, or the path of a file.")
+        return self
+
+
 class Features(Section):
+    formulas: dict[str, Any] = Field(
+        default_factory=dict,
+        description="By name. Each is a numeric feature, unless its name starts with `_`.",
+    )
+    sets: list[FormulaSet] = Field(default_factory=list, description="Further formulas.")
+    min_coverage: float = Field(0.8, ge=0, le=1, description="The share of a window that must have values.")
     derived: list[Derived] = Field(default_factory=list, description="In order; each may use those before.")
     numeric: list[str] = Field(default_factory=list, description="Columns that are numbers.")
     categorical: list[str] = Field(default_factory=list, description="Columns that are categories.")
+
+    @model_validator(mode="after")
+    def _formulas_are_features(self) -> Self:
+        if self.has_formulas:
+            program = self.program()
+            if both := [step.name for step in self.derived if step.name in program.names]:
+                raise ValueError(f"{listing(both)} is both a formula and a derived feature. Rename one.")
+            computed = [name for name in program.features if name not in self.categorical]
+            self.__dict__["numeric"] = [*self._as_listed(self.numeric), *computed]
+        return self
+
+    @field_serializer("numeric")
+    def _as_listed(self, numeric: list[str]) -> list[str]:
+        computed = set(self.program().features) if self.has_formulas else ()
+        return [name for name in numeric if name not in computed]
 
     @model_validator(mode="after")
     def _names_are_distinct(self) -> Self:
@@ -90,3 +133,44 @@ class Features(Section):
     @property
     def has_python(self) -> bool:
         return any(step.op == "python" for step in self.derived)
+
+    @property
+    def has_formulas(self) -> bool:
+        return bool(self.formulas or self.sets)
+
+    @property
+    def before_sampling(self) -> list[Derived]:
+        return [step for step in self.derived if step.before_sampling]
+
+    @property
+    def after_sampling(self) -> list[Derived]:
+        return [step for step in self.derived if not step.before_sampling]
+
+    def program(self, expressions: dict[str, str] | None = None) -> "Program":
+        """The formulas, and these other expressions that may use them."""
+        return _program(json.dumps([self.formulas, [vars(one) for one in self.sets], expressions or {}]))
+
+    def behind(self, names: Iterable[str]) -> set[str]:
+        """These, and the derived features, formulas and columns that they are made from."""
+        needed = set(names)
+        for step in reversed(self.derived):
+            needed |= {*step.of, *filter(None, [step.within])} if step.name in needed else set()
+        if self.has_formulas:
+            program = self.program()
+            needed |= program.columns(needed.intersection(program.names)).keys()
+        return needed
+
+
+@lru_cache(maxsize=16)
+def _program(written: str) -> "Program":
+    # Imported here, as a study without formulas has no use for them.
+    from knowable.formulas import program, sets
+
+    formulas, listed, expressions = json.loads(written)
+    included = [
+        sets.FormulaSet.built_in(one["name"], one["using"])
+        if one["name"]
+        else sets.FormulaSet(one["path"], one["formulas"], one["using"])
+        for one in listed
+    ]
+    return program.Program(formulas, included, expressions)

@@ -36,13 +36,26 @@ for _tag in ("bool", "int", "float", "timestamp", "value"):
     _AsTyped.add_constructor(f"tag:yaml.org,2002:{_tag}", _AsTyped.construct_scalar_as_typed)
 
 
-def load_study(files: Iterable[Path] = (CONFIG,), overlay: Mapping[str, Any] | None = None) -> Study:
+def load_study(
+    files: Iterable[Path] = (CONFIG,), overlay: Mapping[str, Any] | None = None, folder: Path = Path()
+) -> Study:
     """Later files, and then `overlay` from the command line, merge into mappings and replace lists."""
     files = list(files)
     config: dict[str, Any] = {}
     for layer in [*map(_read, files), _with_nulls(dict(overlay or {}))]:
         config = _merged(config, layer)
+    _fill_in_sets(config, folder)
     return checked(config, " + ".join([*(file.as_posix() for file in files), *["--config"] * bool(overlay)]))
+
+
+def _fill_in_sets(config: dict[str, Any], folder: Path) -> None:
+    """A file's formulas become settings, so that a run's record has them and `diff` names the one edited."""
+    listed = features.get("sets") if isinstance(features := config.get("features"), dict) else None
+    for one in listed if isinstance(listed, list) else [listed]:
+        if isinstance(one, dict) and isinstance(one.get("path"), str):
+            if not (file := folder / one["path"].replace("\\", "/")).is_file():
+                raise StudyError(f"features.sets: there is no {file.absolute()}.")
+            one["formulas"] = _read(file)
 
 
 def checked(config: Mapping[str, Any], origin: str) -> Study:
@@ -64,7 +77,8 @@ def _read(file: Path) -> dict[str, Any]:
         line = error.problem_mark.line + 1 if error.problem_mark else "?"
         raise StudyError(
             f"{file}, line {line}: {error.problem}. Indent with spaces, write ': ' after a key, "
-            "and put text that holds punctuation in single quotes."
+            "and put text that holds punctuation in single quotes, such as a formula with ' : ', with a "
+            "leading backtick, or with a comma inside {...}."
         ) from None
     if not isinstance(config, dict | None):
         raise StudyError(f"{file} must hold settings, each written as 'key: value'.")

@@ -9,7 +9,7 @@ from knowable.labels import AnyLabel
 from knowable.notices import suggestion
 from knowable.settings.analysis import Binning, Scorecard, Screening, Split, Transforms
 from knowable.settings.base import Section
-from knowable.settings.columns import ReadPlan, first_date_needed, source_columns
+from knowable.settings.columns import ReadPlan, expressions, first_date_needed, source_columns
 from knowable.settings.data import SIMULATED, Join, Panel, Simulate, StudySource, Universe
 from knowable.settings.features import PAST_OPS, Features
 from knowable.settings.federated import Federated
@@ -42,7 +42,13 @@ class Study(Section):
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
         timing = self._dated_faults() if self.panel.date else self._undated_faults()
-        if faults := [*self._naming_faults(), *self._derived_faults(), *timing, *self._model_faults()]:
+        if faults := [
+            *self._naming_faults(),
+            *self._derived_faults(),
+            *self._formula_faults(),
+            *timing,
+            *self._model_faults(),
+        ]:
             raise ValueError("\n  ".join(faults))
         return self
 
@@ -56,12 +62,32 @@ class Study(Section):
         return {"panel": self.panel} | {f"join_{number}": join for number, join in enumerate(self.joins, 1)}
 
     @property
+    def expressions(self) -> dict[str, str]:
+        """The formulas that are no features, with their helpers written out."""
+        written = expressions(self.universe, self.label)
+        return {key: self.features.program(written).canonical(key) for key in written}
+
+    @property
+    def needs_every_date(self) -> bool:
+        return bool(self.features.has_formulas or self.features.before_sampling or self.expressions)
+
+    @property
+    def allows_repeats(self) -> bool:
+        """Of an entity and a date, as when one customer takes two loans on a day."""
+        looks_back = any(step.op in PAST_OPS for step in self.features.derived)
+        return bool(self.label and self.label.is_of_one_row and not (looks_back or self.panel.frequency))
+
+    @property
     def read_plan(self) -> ReadPlan:
+        keys = [ours for join in self.joins for ours in join.match]
+        is_sampled = self.panel.frequency and not self.needs_every_date
         return ReadPlan(
-            columns=source_columns(self.features, self.universe, self.label),
+            columns=source_columns(self.features, self.universe, self.label, keys),
             others=self.features.has_python,
-            since=first_date_needed(self.features, self.universe) if self.panel.frequency else None,
+            since=first_date_needed(self.features, self.universe) if is_sampled else None,
             listed_from=self.universe.listed_from,
+            every_date=self.needs_every_date,
+            repeats=bool(self.universe.keep or self.universe.drop or self.allows_repeats),
         )
 
     @property
@@ -131,8 +157,29 @@ class Study(Section):
                     "Use the source column, or rename the feature."
                 )
 
+    def _formula_faults(self) -> Iterator[str]:
+        if not (self.features.has_formulas or self.expressions):
+            return
+        program = self.features.program(expressions(self.universe, self.label))
+        for rule in (*self.universe.keep, *self.universe.drop):
+            if rule.column in program.names:
+                yield (
+                    f"universe: {rule.column!r} is a formula, and a filter takes a column. Use "
+                    "universe.where."
+                )
+        for name in sorted(program.columns().keys() & {step.name for step in self.features.after_sampling}):
+            yield (
+                f"A formula uses {name!r}, which is derived after the formulas. Write it as a formula or, "
+                "for a python feature, set before_sampling: true."
+            )
+        for name in program.outputs:
+            if not (self.panel.date or program.is_row_by_row(name)):
+                yield f"{name}: needs panel.date, the column of dates."
+            elif program.uses_time(name) and not self.panel.entity:
+                yield f"{name}: looks back in time, and needs panel.entity, the column of ids."
+
     def _needing_entities(self) -> Iterator[str]:
-        if self.joins:
+        if not all(join.match for join in self.joins):
             yield "joins"
         if self.federated:
             yield "federated"

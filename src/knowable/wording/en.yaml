@@ -5,9 +5,11 @@ missing: missing
 holdout_scores: "Holdout: ROC AUC {roc_auc:.4f}, PR-AUC {pr_auc:.4f}, at a base rate of {base_rate:.4f}."
 looks: "Looks at this holdout so far: {looks}."
 verdict:
-  signal: "Verdict: signal. Refitted date by date, the model's AUC averages {roc_auc:.3f}, and its 95% interval over {blocks:.0f} blocks of dates, {low:.3f} to {high:.3f}, lies above chance."
-  no_evidence: "Verdict: no evidence of a signal. Refitted date by date, the model's AUC averages {roc_auc:.3f}, and its 95% interval over {blocks:.0f} blocks of dates, {low:.3f} to {high:.3f}, does not lie above chance (0.5)."
-  too_few_dates: "Verdict: too few dates to tell skill from luck. The scored dates make {blocks:.0f} block(s) as long as the horizon, and it takes three. Add history, or shorten the horizon."
+  signal: "Verdict: signal. Refitted date by date, the model's AUC averages {roc_auc:.3f}, and its 95% interval, with {degrees:.0f} degrees of freedom, {low:.3f} to {high:.3f}, lies above chance."
+  no_evidence: "Verdict: no evidence of a signal. Refitted date by date, the model's AUC averages {roc_auc:.3f}, and its 95% interval, with {degrees:.0f} degrees of freedom, {low:.3f} to {high:.3f}, does not lie above chance (0.5)."
+  too_few_dates: "Verdict: too few dates to tell skill from luck. The scored dates make {blocks:.0f} block(s) as long as the horizon. It takes three, and four where horizons overlap. Add history, or shorten the horizon."
+  rank_ic: "Its rank IC with the change itself is {rank_ic:.3f} ({rank_ic_low:.3f} to {rank_ic_high:.3f})."
+  no_direction: "That does not lie above 0, so the model finds large moves and not their direction: volatile shares fill both tails."
   signal_undated: "Verdict: signal, on rows split at random. The holdout's AUC is {roc_auc:.3f}, and its 95% interval, {low:.3f} to {high:.3f}, lies above chance. Without dates, nothing shows that it lasts."
   no_evidence_undated: "Verdict: no evidence of a signal, on rows split at random. The holdout's AUC is {roc_auc:.3f}, and its 95% interval, {low:.3f} to {high:.3f}, does not lie above chance (0.5)."
 check:
@@ -113,7 +115,7 @@ figure:
   class_share: Share of the class
   walk_forward: AUC by date
   one_date: one date
-  mean: mean over blocks
+  mean: mean
   interval: 95% interval
   score_bands: Positive rate by score band
   band: Training decile (1 is the riskiest)
@@ -142,6 +144,8 @@ column:
   merged_iv: merged IV
   woe_r: r of WOE
   rank_ic: rank IC
+  rank_ic_low: rank IC low
+  rank_ic_high: rank IC high
   zscore: largest as z-score
   minmax: largest as min-max
   winsorised: largest, winsorised

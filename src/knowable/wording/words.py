@@ -42,7 +42,11 @@ class Wording:
 
     def verdict(self, row: dict[str, Any]) -> str:
         is_undated = row["blocks"] is None or row["blocks"] != row["blocks"]
-        return self(f"verdict.{row['verdict']}{'_undated' * is_undated}", **row)
+        said = [self(f"verdict.{row['verdict']}{'_undated' * is_undated}", **row)]
+        if (low := row.get("rank_ic_low")) is not None and low == low:
+            said.append(self("verdict.rank_ic", **row))
+            said += [self("verdict.no_direction")] * bool(row["verdict"] == "signal" and low <= 0)
+        return self("space").join(said)
 
     def check(self, check: dict[str, Any]) -> str:
         return self(f"check.{check['check']}", **check) if check["rows"] else self("check.none")

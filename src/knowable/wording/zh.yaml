@@ -5,9 +5,11 @@ missing: 缺失
 holdout_scores: "留出集：ROC AUC {roc_auc:.4f}，PR-AUC {pr_auc:.4f}，正例比例 {base_rate:.4f}。"
 looks: "该留出集已被查看 {looks} 次。"
 verdict:
-  signal: "结论：存在信号。逐期重新拟合后，模型的 AUC 平均为 {roc_auc:.3f}；按 {blocks:.0f} 个时间块计算的 95% 区间为 {low:.3f} 至 {high:.3f}，高于随机水平。"
-  no_evidence: "结论：没有证据表明存在信号。逐期重新拟合后，模型的 AUC 平均为 {roc_auc:.3f}；按 {blocks:.0f} 个时间块计算的 95% 区间为 {low:.3f} 至 {high:.3f}，并未整体高于随机水平（0.5）。"
-  too_few_dates: "结论：日期太少，无法区分能力与运气。已评分的日期只能组成 {blocks:.0f} 个与预测期等长的时间块，而至少需要三个。请补充历史数据，或缩短预测期。"
+  signal: "结论：存在信号。逐期重新拟合后，模型的 AUC 平均为 {roc_auc:.3f}；其 95% 区间（自由度 {degrees:.0f}）为 {low:.3f} 至 {high:.3f}，高于随机水平。"
+  no_evidence: "结论：没有证据表明存在信号。逐期重新拟合后，模型的 AUC 平均为 {roc_auc:.3f}；其 95% 区间（自由度 {degrees:.0f}）为 {low:.3f} 至 {high:.3f}，并未整体高于随机水平（0.5）。"
+  too_few_dates: "结论：日期太少，无法区分能力与运气。已评分的日期只能组成 {blocks:.0f} 个与预测期等长的时间块，而至少需要三个；预测期相互重叠时需要四个。请补充历史数据，或缩短预测期。"
+  rank_ic: "与实际涨跌幅的秩 IC 为 {rank_ic:.3f}（{rank_ic_low:.3f} 至 {rank_ic_high:.3f}）。"
+  no_direction: "该区间并未高于 0，说明模型找到的是大幅波动而不是方向：波动大的股票在涨跌两端都更常见。"
   signal_undated: "结论：在随机划分的样本上存在信号。留出集的 AUC 为 {roc_auc:.3f}，95% 区间为 {low:.3f} 至 {high:.3f}，高于随机水平。数据没有日期，无从得知信号能否持续。"
   no_evidence_undated: "结论：在随机划分的样本上没有证据表明存在信号。留出集的 AUC 为 {roc_auc:.3f}，95% 区间为 {low:.3f} 至 {high:.3f}，并未整体高于随机水平（0.5）。"
 check:
@@ -113,7 +115,7 @@ figure:
   class_share: 各类累计占比
   walk_forward: 各期 AUC
   one_date: 单期
-  mean: 各时间块的均值
+  mean: 均值
   interval: 95% 区间
   score_bands: 各分数段的正例比例
   band: 训练集十分位（1 为风险最高）
@@ -147,6 +149,7 @@ column:
    gini_gain: 基尼增益, gini: 基尼系数, selected: 入选, reason: 原因, bin: 分箱, positives: 正例数, trend: 趋势,
    holds: 成立, method: 方法, bins: 箱数, fit_seconds: 拟合秒数, wall_seconds: 耗时秒数, label: 标签, weight: 权重,
    item: 项目, value: 值, step: 步骤, parameter: 参数, layout: 存储方式, bytes: 字节数, density: 非零占比, workers: 并行数,
-   metric: 指标, date: 日期, base_rate: 正例比例, verdict: 结论, low: 区间下限, high: 区间上限, blocks: 时间块数,
+   metric: 指标, date: 日期, base_rate: 正例比例, verdict: 结论, low: 区间下限, high: 区间上限, blocks: 时间块数, degrees: 自由度,
+   rank_ic_low: 秩 IC 下限, rank_ic_high: 秩 IC 上限,
    party: 持有方, ordered: 有序, merged_bin: 合并后的箱, merged_woe: 合并后 WOE, merged_bins: 合并后箱数, merged_iv: 合并后 IV,
    class_weight: 类别权重, points: 分值, band: 分数段, mean_probability: 平均预测概率, lift: 提升度}

@@ -1,0 +1,48 @@
+"""Checks of a study's own panel, which the replay's cut ones and new rows would fail for no fault."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from knowable.errors import StudyError
+from knowable.notices import warn
+from knowable.panel.sampling import WAS_THINNED
+from knowable.panel.sources import Sources, offered_columns
+from knowable.panel.universe import warn_of_unseen_values
+from knowable.reading.table import find_column
+from knowable.settings.columns import expressions
+from knowable.settings.data import ENTITY
+from knowable.settings.features import PAST_OPS
+from knowable.settings.study import Study
+
+
+def check_formula_names(study: Study, folder: Path) -> None:
+    """From the files' headers alone, so that it can be done before any job starts."""
+    program = study.features.program(expressions(study.universe, study.label))
+    offered = [name for names in offered_columns(study.panel, study.joins, folder) for name in names]
+    spelled_otherwise = [name for name in program.columns() if find_column(name, offered)]
+    program.check([*offered, *spelled_otherwise, *(step.name for step in study.features.before_sampling)])
+
+
+def check_panel(frame: pd.DataFrame, sources: Sources, study: Study) -> None:
+    warn_of_unseen_values(frame, study.universe)
+    was_thinned = study.panel.frequency and (
+        sources.panel.attrs.get(WAS_THINNED) or len(frame) < len(sources.panel)
+    )
+    for step in study.features.after_sampling:
+        if step.op == "python" and was_thinned:
+            warn("sampled_for_python", name=step.name, frequency=study.panel.frequency)
+        if step.op not in PAST_OPS:
+            continue
+        if (rows_each := len(frame) / frame[study.panel.entity].nunique()) == 1:
+            raise StudyError(
+                f"features.derived: {step.name!r} looks back over an entity's earlier rows of "
+                f"{study.panel.path}, and none has any. For the history in another table, list that table "
+                "under events."
+            )
+        if step.op == "change" and (negative := (frame[step.of[0]] < 0) | (frame[step.name] < -1)).any():
+            rows = (negative & frame[step.name].notna()).sum()
+            warn("change_across_zero", name=step.name, column=step.of[0], rows=rows)
+        for join, table in sources.joins if step.op == "rolling_mean" else []:
+            if step.of[0] in table and len(table) > 2 * rows_each * table[ENTITY].nunique():
+                warn("finer_join", name=step.name, column=step.of[0], file=join.path)

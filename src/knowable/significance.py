@@ -1,0 +1,70 @@
+"""Tests of a series' mean that hold when its dates overlap: the cosine test, for one series or many."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import special
+
+MAX_DEGREES = 30
+MIN_DEGREES = 2
+DRAWS = 2000
+
+
+@dataclass(frozen=True)
+class CosineTest:
+    """A series' slowest waves show how far its mean would stray by luck, however its neighbours depend."""
+
+    mean: np.ndarray
+    waves: np.ndarray  # Z₀ to Z_ν, by series
+    per_date: np.ndarray  # turns a wave into the mean's scale
+
+    @classmethod
+    def of(cls, series: np.ndarray, overlap: int) -> Self:
+        """`series` is dates by series, with NaN for an absent date. So many dates fit in one horizon."""
+        dates, present = len(series), np.isfinite(series).sum(axis=0)
+        count = np.where(present, present, np.nan)
+        mean, scale = np.nansum(series, axis=0) / count, np.sqrt(max(dates, 1))
+        orders = np.arange(1, min(dates // (2 * max(overlap, 1)), MAX_DEGREES) + 1)
+        cosines = np.sqrt(2) * np.cos(np.pi * np.outer(orders, np.arange(dates) + 0.5) / max(dates, 1))
+        waves = np.vstack([mean * count, cosines @ np.nan_to_num(series - mean)]) / scale
+        # A series of fewer dates than waves cannot tell its own noise.
+        return cls(mean, np.where(present > len(orders), waves, np.nan), scale / count)
+
+    @property
+    def degrees(self) -> int:
+        return len(self.waves) - 1
+
+    @property
+    def error(self) -> np.ndarray:
+        """The standard error of each mean."""
+        if self.degrees < MIN_DEGREES:
+            return np.full_like(self.mean, np.nan)
+        return np.sqrt((self.waves[1:] ** 2).mean(axis=0)) * self.per_date
+
+    @property
+    def critical(self) -> float:
+        """For a two-sided 95% interval."""
+        return float(special.stdtrit(self.degrees, 0.975))
+
+    @property
+    def t(self) -> np.ndarray:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return self.mean / self.error
+
+    @property
+    def p(self) -> np.ndarray:
+        return 2 * special.stdtr(self.degrees, -np.abs(self.t))
+
+    def p_adjusted(self, seed: int) -> np.ndarray:
+        """How often the best of all the series would do as well by luck. Correlated ones count for less."""
+        if not (tested := ~np.isnan(t := self.t)).any():
+            return t
+        draws = np.random.default_rng(seed).normal(size=(DRAWS, len(self.waves)))
+        draws /= np.linalg.norm(draws, axis=1, keepdims=True)
+        # |t*| rises with the cosine between a draw and a series' waves, so the cosines are compared.
+        cosines = self.waves[:, tested] / np.linalg.norm(self.waves[:, tested], axis=0)
+        best = np.sort(np.abs(draws @ cosines).max(axis=1))
+        adjusted = np.full_like(t, np.nan)
+        adjusted[tested] = (1 + DRAWS - np.searchsorted(best, np.abs(cosines[0]))) / (DRAWS + 1)
+        return np.maximum(adjusted, self.p)
