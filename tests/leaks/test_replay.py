@@ -196,8 +196,8 @@ def test_a_feature_that_fails_only_on_the_cut_data_says_so():
         audit([step])
 
 
-def test_values_agree_to_a_relative_billionth_and_missing_equals_missing():
-    real, replayed = pd.Series([1e6, 1e-3, nan, nan, 1]), pd.Series([1e6 + 1e-4, 1e-3 + 1e-11, nan, 1, nan])
+def test_values_agree_to_a_billionth_of_their_scale_and_missing_equals_missing():
+    real, replayed = pd.Series([1e6, 1e-3, nan, nan, 1]), pd.Series([1e6 + 1e-4, 1e-3 + 1e-8, nan, 1, nan])
     assert differs(real, replayed).tolist() == [False, True, False, True, True]
 
 

@@ -41,7 +41,7 @@ def test_rows_are_marked_and_none_is_dropped(universe, ids):
             r"empty: universe.keep\[0\].*'area' holds '002415'",
         ),
         ({"keep": {"column": "x", "min": "1e9"}}, r"'x' holds 1 to 3\."),
-        ({"start": "2024-12-01", "keep": {"column": "x", "min": "0"}}, "'x' holds nothing"),
+        ({"start": "2024-12-01", "keep": {"column": "x", "min": "0"}}, "start leaves no row.* to 2024-09-30"),
         ({"keep": {"column": "date", "min": "20240101"}}, "'date' as dates.*like 2025-01-31"),
         ({"keep": {"column": "id", "min": "1"}}, "'id' holds ids"),
     ],
