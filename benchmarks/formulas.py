@@ -10,6 +10,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
@@ -81,8 +82,12 @@ def cores(options, work):
     frame = market(options.companies, DATES)
     turns = [[best(frame, "alpha158", "wall", threads, 1) for threads in (1, 2)] for _ in range(5)]
     one, two = np.min(turns, axis=0)
-    table("Wall seconds on one core", "On two", "Ratio", "Target")
-    row(one, two, one / two, "≥ 1.7")
+    # What the calling thread does itself is serial. A busy machine disturbs that share far less.
+    own, whole = time.thread_time(), time.process_time()
+    compute(frame, "alpha158", "code", "date", threads=2)
+    serial = (time.thread_time() - own) / (time.process_time() - whole)
+    table("Wall seconds on one core", "On two", "Ratio", "Target", "Serial share", "Which allows")
+    row(one, two, one / two, "≥ 1.7", f"{serial:.1%}", 2 / (1 + serial))
 
 
 def growth(options, work):
