@@ -29,14 +29,16 @@ TOAD_CHIMERGE_ROWS = 10_000
 
 
 def simulated(rows, seed):
-    """Normal, skewed, tied and partly missing columns, with straight, U-shaped and no effects."""
+    """Columns as a loan book has them: heavy tails, ties and gaps, with straight, U-shaped and no effects."""
     rng = np.random.default_rng(seed)
     columns, log_odds = {}, np.full(rows, -2.0)
     for number in range(FEATURES):
         z = rng.normal(size=rows)
         log_odds += [0.4 * z, -0.2 * z, 0.15 * (z**2 - 1), 0.1 * z, 0 * z][number % 5]
-        partly_missing = np.where(rng.random(rows) < 0.1, np.nan, z)
-        columns[f"x{number}"] = [z, np.exp(z), np.maximum(np.rint(10 * z), -5), partly_missing][number % 4]
+        ratio, amount = np.sinh(3 * z), np.exp(8 + 2 * z).round(2)
+        count, mostly_zero = np.floor(np.exp(z)), np.where(z > 0.5, amount, 0)
+        is_missing = rng.random(rows) < [0, 0.05, 0.3][number % 3]
+        columns[f"x{number}"] = np.where(is_missing, np.nan, [ratio, amount, count, mostly_zero][number % 4])
     return pd.DataFrame(columns), (rng.random(rows) < expit(log_odds)).astype(int)
 
 
@@ -117,9 +119,10 @@ def main(rows, credit):
     X, y = simulated(rows, seed=0)
     size = f"{rows:,} × {FEATURES}"
     quarter = simulated(rows // 4, seed=0)
+    ours(*quarter)  # loads the compiled loops, as the peers' imports load theirs
     seconds = {method: median_seconds(method, (X, y), quarter) for method in get_args(Method)}
     peer_seconds, process = timed(optbinning, X, y)
-    report(f"`optimal`, {size}, s; optbinning", seconds["optimal"][0], peer_seconds, at_most=0.05)
+    report(f"`optimal`, {size}, s; optbinning", seconds["optimal"][0], peer_seconds, at_most=0.02)
     report("`optimal`, peak MB allocated beyond the input", peak_mb(ours, X, y), None, at_most=150)
     ivs = held_out_ivs(ours(X, y), process, *simulated(rows, seed=1))
     report("held-out IV, simulated; optbinning", *ivs, at_least=0.99)

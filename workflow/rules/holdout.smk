@@ -60,6 +60,7 @@ if any(candidate.has_scorecard for candidate in study.model.candidates):
 
     rule scorecard:
         input:
+            **ROWS,
             pipeline=rules.fit.output.pipeline,
         output:
             table=table("scorecard", "holdout", key=["feature", "bin"]),

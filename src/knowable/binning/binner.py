@@ -14,8 +14,9 @@ from knowable.binning.bins import Bins
 from knowable.binning.documents import bins_entry, bins_from, read_document, write_document
 from knowable.binning.fitting import REASONS, Feature
 from knowable.binning.inputs import as_frame, as_labels, checked_binning, columns_of, has_names
-from knowable.binning.woe import woe_and_iv
-from knowable.errors import StudyError
+from knowable.binning.tally import RARE_ROWS
+from knowable.dataframes import in_pandas
+from knowable.errors import StudyError, listing
 from knowable.notices import suggestion, warn
 from knowable.settings.analysis import Binning
 
@@ -97,7 +98,7 @@ class Binner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.overrides = overrides
 
     def fit(self, X: Any, y: Any) -> Self:
-        binning, frame = self._settings(), as_frame(X)
+        binning, frame = self._settings(), as_frame(X := in_pandas(X))
         if frame.empty:
             raise StudyError(f"X has {len(frame):,} rows and {frame.shape[1]} columns: nothing to bin.")
         for override in binning.overrides:
@@ -108,9 +109,11 @@ class Binner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         fitted = {}
         for name, column in columns_of(frame, frame.columns).items():
             feature = Feature.of(column, is_positive, binning)
-            fitted[name] = feature.fit()
-            if fitted[name].reason == "against_trend":
-                warn("contradicted_trend", feature=name, trend=feature.binning.trend)
+            fitted[name] = bins = _bins_of(feature)
+            if lower := feature.with_lower_share(bins):
+                share = feature.binning.min_share
+                warn("hidden_by_min_share", feature=name, share=share, lower=lower[0], iv=lower[1].iv)
+        warn_of_neutral_bins(fitted)
         return self._holding(fitted, has_names(X))
 
     def transform(self, X: Any) -> pd.DataFrame:
@@ -133,7 +136,7 @@ class Binner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         if feature not in self.bins_:
             raise StudyError(f"{feature!r} was not binned. {suggestion(feature, self.bins_)}")
         bins = self.bins_[feature]
-        woe, iv = woe_and_iv(bins.negatives, bins.positives)
+        woe, iv = bins.evidence
         rate = bins.positives / np.where(bins.rows, bins.rows, np.nan)
         counts = {"rows": bins.rows, "positives": bins.positives, "positive_rate": rate}
         table = pd.DataFrame({"feature": feature, "bin": bins.labels, **counts, "woe": woe, "iv": iv})
@@ -161,7 +164,9 @@ class Binner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     @classmethod
     def from_json(cls, text: str) -> Self:
         with read_document("bins", text) as document:
-            fitted = {entry["feature"]: bins_from(entry) for entry in document["features"]}
+            fitted = {
+                entry["feature"]: bins_from(entry, document["format"]) for entry in document["features"]
+            }
             return cls(**document["settings"])._holding(fitted, document["named_columns"])
 
     def _settings(self) -> Binning:
@@ -188,7 +193,7 @@ class Binner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def _columns(self, X: Any) -> Iterator[tuple[str, Bins, pd.Series]]:
         """Columns are found by name where both fit and X have names, and otherwise by position."""
         check_is_fitted(self)
-        frame = as_frame(X)
+        frame = as_frame(X := in_pandas(X))
         if not (has_names(X) and hasattr(self, "feature_names_in_")):
             if frame.shape[1] != self.n_features_in_:
                 raise StudyError(
@@ -206,3 +211,24 @@ class Binner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         tags.classifier_tags = ClassifierTags(multi_class=False)
         tags.transformer_tags.preserves_dtype = []
         return tags
+
+
+def _bins_of(feature: Feature) -> Bins:
+    if (bins := feature.fit()).reason == "against_trend":
+        warn("contradicted_trend", feature=feature.name, trend=feature.binning.trend)
+    return bins
+
+
+def warn_of_neutral_bins(fitted: Mapping[str, Bins]) -> None:
+    if names := [f"{name}: {bins.labels[at]}" for name, bins in fitted.items() for at in bins.neutral]:
+        warn("neutral_bins", rows=RARE_ROWS, names=listing(names))
+
+
+def refitted(binner: Binner, X: pd.DataFrame, y: Any, known: Mapping[str, Bins]) -> Binner:
+    """For one of a study's many fits, which leaves the notes on sizes to the bins of the training set.
+
+    The `known` bins were cut on these very rows.
+    """
+    binning, is_positive = binner._settings(), as_labels(y, len(X))
+    fitted = {name: known.get(name) or _bins_of(Feature.of(X[name], is_positive, binning)) for name in X}
+    return binner._holding(fitted, named_columns=True)

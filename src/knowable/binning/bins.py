@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from knowable.binning.inputs import Category, as_categories, as_numbers
+from knowable.binning.precision import in_single, restored
 from knowable.binning.woe import woe_and_iv
 
 MISSING, UNSEEN, SPECIAL = "missing", "unseen", "special "
@@ -27,6 +28,9 @@ class Bins:
     negatives: list[int]
     positives: list[int]
     reason: str = ""  # why there is no cut
+    # Bins of format 1 have neither of these, and take the defaults.
+    neutral: tuple[int, ...] = ()  # the bins that get WOE 0, whatever their counts
+    is_flag: bool = False  # every value was 0 or 1, which a database may hold as a boolean
 
     @property
     def ordinary(self) -> int:
@@ -44,12 +48,19 @@ class Bins:
         return known
 
     @property
+    def evidence(self) -> np.ndarray:
+        """Each bin's WOE, and its part of the IV."""
+        evidence = np.array(woe_and_iv(self.negatives, self.positives))
+        evidence[:, list(self.neutral)] = 0
+        return evidence
+
+    @property
     def woe(self) -> np.ndarray:
-        return woe_and_iv(self.negatives, self.positives)[0]
+        return self.evidence[0]
 
     @property
     def iv(self) -> float:
-        return float(woe_and_iv(self.negatives, self.positives)[1].sum())
+        return float(self.evidence[1].sum())
 
     @property
     def labels(self) -> list[str]:
@@ -66,16 +77,20 @@ class Bins:
         missing = self.ordinary + len(self.special)
         if self.cuts is None:
             groups = [*(self.groups or []), *([code] for code in self.special)]
-            home = {category: position for position, group in enumerate(groups) for category in group}
+            home: dict[Category, int] = {
+                category: position for position, group in enumerate(groups) for category in group
+            }
+            home = {in_single(key): at for key, at in home.items() if isinstance(key, float)} | home
             codes, categories = as_categories(column)
             return np.array([*(home.get(category, missing + 1) for category in categories), missing])[codes]
-        values = as_numbers(column)
+        codes_apart = [code for code in self.special if not isinstance(code, str)]
+        values = restored(as_numbers(column), [*codes_apart, *(c for c in self.cuts if in_single(c) > c)])
         positions = np.zeros(len(values), dtype=np.min_scalar_type(missing))
         for cut in self.cuts:  # for a few cuts, several times faster than a binary search
             positions += values > cut
         for position, code in enumerate(self.special, self.ordinary):
-            positions[values == code] = position
-        positions[~np.isfinite(values)] = missing
+            np.putmask(positions, values == code, position)
+        np.putmask(positions, ~np.isfinite(values), missing)
         return positions.astype(np.intp)
 
     def count(self, column: pd.Series, is_positive: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

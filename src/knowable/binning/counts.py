@@ -49,7 +49,7 @@ class Counts:
         """The cells between each two bounds, merged."""
         return replace(self, rows=pick(self.rows, bounds), positives=pick(self.positives, bounds))
 
-    def of_draws(self, draws: slice) -> Self:
+    def of_draws(self, draws: slice | np.ndarray) -> Self:
         return replace(self, rows=self.rows[draws], positives=self.positives[draws])
 
     def iv(self) -> np.ndarray:
@@ -59,7 +59,7 @@ class Counts:
 
 
 def pick(per_draw: np.ndarray, positions: np.ndarray) -> np.ndarray:
-    return per_draw[np.arange(len(per_draw))[:, None], positions]
+    return np.ascontiguousarray(per_draw[np.arange(len(per_draw))[:, None], positions])
 
 
 def running_total(cells: np.ndarray) -> np.ndarray:

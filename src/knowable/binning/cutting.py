@@ -4,9 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from knowable.binning.counts import Bounds, Counts, pick
-from knowable.binning.greedy import information_gain, ks_gap, merge_bounds, split_bounds
-from knowable.binning.optimal import optimal_bounds
 from knowable.binning.prebins import prebin_bounds
+from knowable.binning.precision import as_written, in_single
 from knowable.settings.analysis import Binning
 
 UNSUPERVISED = ("equal_width", "equal_frequency")
@@ -19,12 +18,19 @@ def cut_values(values: np.ndarray, counts: Counts, binning: Binning) -> np.ndarr
     """The cuts among ascending distinct `values`, which `counts` counts."""
     if binning.method in SPLITTING:
         return _midpoints(values, _chosen(counts, binning))
-    grid = grid_cuts(values, counts, binning)
-    return grid[_chosen(counts.at(bounds_of(values, grid)), binning) - 1]
+    if binning.method in UNSUPERVISED or isinstance(binning.prebins, list):
+        grid = grid_cuts(values, counts, binning)
+        return grid[_chosen(counts.at(bounds_of(values, grid)), binning) - 1]
+    bounds = prebin_bounds(np.diff(counts.rows[0]), binning.prebins)
+    return _midpoints(values, bounds[_chosen(counts.at(bounds), binning)])
 
 
 def search(counts: Counts, binning: Binning) -> Bounds:
     """The bounds that the method keeps, of all those between the cells."""
+    # Imported here, so that only what cuts bins pays for numba.
+    from knowable.binning.greedy import merge_bounds, split_bounds
+    from knowable.binning.optimal import optimal_bounds
+
     if counts.cells < 2:
         return counts.every_bound
     least_rows = 1 if binning.method in UNSUPERVISED else counts.least_rows(binning.min_share)
@@ -35,10 +41,11 @@ def search(counts: Counts, binning: Binning) -> Bounds:
         case "chimerge":
             bounds = merge_bounds(counts, *limits, binning.confidence)
         case "tree":
-            bounds = split_bounds(counts, information_gain, *limits, binning.max_depth, min_gain=0)
+            bounds = split_bounds(counts, False, *limits, binning.max_depth, min_gain=0)
         case "entropy" | "best_ks":
-            gain = information_gain if binning.method == "entropy" else ks_gap
-            bounds = split_bounds(counts, gain, *limits, binning.max_bins, binning.min_gain)
+            bounds = split_bounds(
+                counts, binning.method == "best_ks", *limits, binning.max_bins, binning.min_gain
+            )
         case _:
             bounds = counts.every_bound
     if binning.trend in ("auto", "any"):
@@ -89,7 +96,11 @@ def equal_frequency_cuts(values: np.ndarray, bins: int) -> np.ndarray:
 
 
 def bounds_of(values: np.ndarray, cuts: ArrayLike) -> np.ndarray:
-    return np.concatenate([[0], np.searchsorted(values, cuts, side="right"), [len(values)]])
+    """A value that is a cut in single precision is on that cut."""
+    stored = np.array([in_single(cut) for cut in np.asarray(cuts, dtype=float).tolist()])
+    up_to, past = np.searchsorted(values, stored), np.searchsorted(values, stored, side="right")
+    inner = np.maximum(np.searchsorted(values, cuts, side="right"), past * (past > up_to))
+    return np.concatenate([[0], inner, [len(values)]])
 
 
 def _midpoints(values: np.ndarray, bounds: np.ndarray) -> np.ndarray:
@@ -101,5 +112,15 @@ def _midpoints(values: np.ndarray, bounds: np.ndarray) -> np.ndarray:
 
 def _tidied(cuts: np.ndarray, values: np.ndarray) -> np.ndarray:
     """13.095 for 13.094999999999999, where that moves no value to another bin."""
-    tidy = np.array([float(f"{cut:.15g}") for cut in cuts])
-    return np.where((bounds_of(values, tidy) == bounds_of(values, cuts))[1:-1], tidy, cuts) + 0.0
+    wanted = np.searchsorted(values, cuts, side="right")
+    tidy = np.array(list(map(_tidy, cuts.tolist(), values[wanted - 1].tolist())))
+    cuts = np.where(bounds_of(values, tidy)[1:-1] == wanted, tidy, cuts)
+    # The next value may be the cut itself in single precision; one more digit tells them apart.
+    return np.where(bounds_of(values, cuts)[1:-1] == wanted, cuts, np.nextafter(cuts, np.inf)) + 0.0
+
+
+def _tidy(cut: float, below: float) -> float:
+    """A float32 value that is on or just under the cut must stay there once it is exported as text."""
+    written = as_written(below)
+    is_on_it = written > cut or (written != below == cut and in_single(written) == cut)
+    return written if is_on_it else float(f"{cut:.15g}")

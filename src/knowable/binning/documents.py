@@ -11,7 +11,8 @@ from pydantic import TypeAdapter
 from knowable.binning.bins import Bins
 from knowable.errors import StudyError
 
-FORMAT = 1
+FORMAT = 2
+SINCE_FORMAT_2 = ("neutral", "is_flag")
 
 
 def write_document(kind: str, content: dict[str, Any]) -> str:
@@ -41,12 +42,20 @@ def read_document(kind: str, text: str) -> Iterator[dict[str, Any]]:
 
 def bins_entry(feature: str, bins: Bins) -> dict[str, Any]:
     """The labels and WOE follow from the rest, and are there for other programs."""
-    return {"feature": feature, **vars(bins), "labels": bins.labels, "woe": bins.woe.tolist()}
+    return {"feature": feature, **_fields(bins), "labels": bins.labels, "woe": bins.woe.tolist()}
 
 
-def bins_from(entry: dict[str, Any]) -> Bins:
-    bins = Bins(**{field.name: entry[field.name] for field in fields(Bins)})
+def _fields(bins: Bins) -> dict[str, Any]:
+    return {field.name: getattr(bins, field.name) for field in fields(Bins)}
+
+
+def bins_from(entry: dict[str, Any], format: int) -> Bins:
+    names = [field.name for field in fields(Bins) if format > 1 or field.name not in SINCE_FORMAT_2]
+    stored = {name: entry[name] for name in names}
+    bins = Bins(**stored | {"neutral": tuple(stored.get("neutral", ()))})
     TypeAdapter(Bins).validate_python(vars(bins))
+    if not set(bins.neutral) <= set(range(len(bins.negatives))):
+        raise ValueError(f"{entry['feature']!r} has no bins {list(bins.neutral)} to be neutral")
     expected = len(bins.groups or []) if bins.cuts is None else len(bins.cuts) + 1
     is_ordered = bins.cuts is None or bins.cuts == sorted(bins.cuts)
     if not is_ordered or bins.ordinary != expected or len(bins.positives) != len(bins.negatives):

@@ -1,5 +1,6 @@
 """From a feature's tally to its bins."""
 
+import math
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from typing import Self
@@ -18,8 +19,10 @@ from knowable.binning.cutting import (
     prebin_count,
     search,
 )
+from knowable.binning.inputs import Category
 from knowable.binning.prebins import prebin_bounds
-from knowable.binning.tally import Tally, tally_of
+from knowable.binning.tally import RARE_ROWS, Tally, rare_rows, tally_of
+from knowable.binning.woe import WEAK
 from knowable.errors import StudyError
 from knowable.settings.analysis import Binning
 
@@ -59,21 +62,61 @@ class Feature:
     def fit(self) -> Bins:
         tally = self.tally
         if tally.values is None:
-            bins = _grouped_at(tally, np.unique(category_bounds(tally.counts, self.binning)))
+            bins = self._grouped_at(np.unique(category_bounds(tally.counts, self.binning)))
         elif self.fixed_cuts is not None:
-            return _cut_at(tally, np.array(self.fixed_cuts))
+            return self._cut_at(np.array(self.fixed_cuts))
         else:
-            bins = _cut_at(tally, cut_values(tally.values, tally.counts, self.binning))
+            bins = self._cut_at(cut_values(tally.values, tally.counts, self.binning))
         return bins if bins.ordinary > 1 else replace(bins, reason=self._why_uncut())
 
     def grid(self) -> Bins:
         """The fine bins that a search starts from."""
         tally = self.tally
         if tally.values is None:
-            return _grouped_at(tally, tally.counts.every_bound[0])
+            return self._grouped_at(tally.counts.every_bound[0])
         if self.fixed_cuts is not None:
             return self.fit()
-        return _cut_at(tally, grid_cuts(tally.values, tally.counts, self.binning))
+        return self._cut_at(grid_cuts(tally.values, tally.counts, self.binning))
+
+    def with_lower_share(self, bins: Bins) -> tuple[float, Bins] | None:
+        """Where `min_share` alone left `bins` uncut: a lower one that finds some IV, and the bins it gives."""
+        counts = self.tally.counts
+        if bins.reason != "no_cut" or self.binning.method in UNSUPERVISED:
+            return None
+        running, least = counts.rows[0], counts.least_rows(self.binning.min_share)
+        smaller_sides = np.minimum(running, running[-1] - running)
+        rows = smaller_sides.max()
+        # A large tie leaves few cuts to try. Where there are many, a lower share would only find noise.
+        while RARE_ROWS <= rows < least:
+            share = _rounded_down(rows / sum(counts.totals))
+            finer = replace(self, binning=self.binning.model_copy(update={"min_share": share})).fit()
+            if finer.iv >= bins.iv + WEAK:
+                return share, finer
+            rows //= 2
+        return None
+
+    def _cut_at(self, cuts: np.ndarray) -> Bins:
+        assert self.tally.values is not None
+        return self._bins(cuts.tolist(), None, bounds_of(self.tally.values, cuts))
+
+    def _grouped_at(self, bounds: np.ndarray) -> Bins:
+        groups = [list(chain.from_iterable(self.tally.groups[start:end])) for start, end in pairwise(bounds)]
+        return self._bins(None, groups, bounds)
+
+    def _bins(
+        self, cuts: list[float] | None, groups: list[list[Category]] | None, bounds: np.ndarray
+    ) -> Bins:
+        tally = self.tally
+        rows, positives = (
+            [*np.diff(running[0, bounds]).astype(int).tolist(), *extra.tolist(), 0]
+            for running, extra in zip((tally.counts.rows, tally.counts.positives), tally.extra.T, strict=True)
+        )
+        # No least share holds for special codes, for missing values, or for all the others as one bin.
+        unbounded = range(len(bounds) - 1 if len(bounds) > 2 else 0, len(rows))
+        least = min(rare_rows(self.binning), sum(rows))
+        neutral = tuple(position for position in unbounded if 0 < rows[position] < least)
+        negatives = np.subtract(rows, positives).tolist()
+        return Bins(cuts, groups, tally.special, negatives, positives, "", neutral, tally.is_flag)
 
     def _why_uncut(self) -> str:
         tally = self.tally
@@ -95,6 +138,8 @@ def category_bounds(counts: Counts, binning: Binning) -> Bounds:
     binning = binning.model_copy(update={"trend": "any"})
     if binning.method in SPLITTING:
         return search(counts, binning)
+    if counts.cells <= prebin_count(binning):
+        return search(counts, binning)
     grids = [prebin_bounds(rows, prebin_count(binning)) for rows in np.diff(counts.rows)]
     padded = np.full((counts.draws, max(map(len, grids))), counts.cells)
     for row, grid in zip(padded, grids, strict=True):
@@ -102,18 +147,10 @@ def category_bounds(counts: Counts, binning: Binning) -> Bounds:
     return pick(padded, search(counts.at(padded), binning))
 
 
-def _cut_at(tally: Tally, cuts: np.ndarray) -> Bins:
-    assert tally.values is not None
-    return Bins(cuts.tolist(), None, tally.special, *_class_counts(tally, bounds_of(tally.values, cuts)))
-
-
-def _grouped_at(tally: Tally, bounds: np.ndarray) -> Bins:
-    groups = [list(chain.from_iterable(tally.groups[start:end])) for start, end in pairwise(bounds)]
-    return Bins(None, groups, tally.special, *_class_counts(tally, bounds))
-
-
-def _class_counts(tally: Tally, bounds: np.ndarray) -> tuple[list[int], list[int]]:
-    merged = tally.counts.at(bounds)
-    ordinary = np.diff([merged.rows[0], merged.positives[0]]).T
-    rows, positives = np.vstack([ordinary, tally.extra, [0, 0]]).astype(int).T
-    return (rows - positives).tolist(), positives.tolist()
+def _rounded_down(share: float) -> float:
+    """
+    >>> _rounded_down(0.0499), _rounded_down(0.029)
+    (0.049, 0.029)
+    """
+    scale = 10 ** (1 - math.floor(math.log10(share)))
+    return math.floor(round(share * scale, 6)) / scale

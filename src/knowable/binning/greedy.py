@@ -1,109 +1,134 @@
 """The two greedy searches: split the best bin, or merge the most alike neighbours, until a limit."""
 
-from collections.abc import Callable, Iterator
-
 import numpy as np
 from scipy.special import chdtri
 
-from knowable.binning.counts import NEGLIGIBLE, Bounds, Counts, pick
-
-# What a cut is worth, from the rows and positives on its left, those of its bin, and all the rows.
-Gain = Callable[[np.ndarray, np.ndarray, np.ndarray, np.ndarray, int], np.ndarray]
-
-
-def bits(rows: np.ndarray, positives: np.ndarray) -> np.ndarray:
-    """The entropy of the label, times the rows.
-
-    >>> round(float(bits(np.array(5), np.array(3))) / 5, 5)
-    0.97095
-    """
-    whole, positive, negative = (n * np.log2(np.maximum(n, 1)) for n in (rows, positives, rows - positives))
-    return whole - (positive + negative)
-
-
-def information_gain(
-    left_rows: np.ndarray, left_positives: np.ndarray, rows: np.ndarray, positives: np.ndarray, all_rows: int
-) -> np.ndarray:
-    remaining = bits(left_rows, left_positives) + bits(rows - left_rows, positives - left_positives)
-    return (bits(rows, positives) - remaining) / all_rows
-
-
-def ks_gap(
-    left_rows: np.ndarray, left_positives: np.ndarray, rows: np.ndarray, positives: np.ndarray, all_rows: int
-) -> np.ndarray:
-    # Over a common denominator, so that equal gaps are equal in floating point too.
-    pairs = np.maximum(positives * (rows - positives), 1)
-    return np.abs(left_positives * rows - left_rows * positives) / pairs
+from knowable.binning.counts import NEGLIGIBLE, Bounds, Counts
+from knowable.compiling import compiled
 
 
 def split_bounds(
-    counts: Counts, gain: Gain, max_bins: int, least_rows: int, max_depth: int, min_gain: float
+    counts: Counts, by_ks: bool, max_bins: int, least_rows: int, max_depth: int, min_gain: float
 ) -> Bounds:
-    draw = np.arange(counts.draws)
+    """A cut is worth the KS inside its bin, or else the bits that it gains over all the rows."""
+    bounds = np.zeros((counts.draws, max_bins + 1), dtype=np.intp)
+    limits = least_rows, max_depth, max(min_gain - NEGLIGIBLE, NEGLIGIBLE)
+    for rows, positives, found in zip(counts.rows, counts.positives, bounds, strict=True):
+        _split(rows, positives, by_ks, float(sum(counts.totals)), *limits, found[1:])
+    return np.sort(bounds)
 
-    def best_cut(start: np.ndarray, end: np.ndarray, depth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        if depth.min() >= max_depth:
-            return end, np.zeros(counts.draws)
-        window, ends = slice(start.min(), end.max() + 1), np.column_stack([start, end])
-        whole = counts.at(ends)
-        rows, positives = np.diff(whole.rows), np.diff(whole.positives)
-        left_rows = counts.rows[:, window] - whole.rows[:, :1]
-        left_positives = counts.positives[:, window] - whole.positives[:, :1]
-        gains = gain(left_rows, left_positives, rows, positives, sum(counts.totals))
-        gains *= (left_rows >= least_rows) & (left_rows <= rows - least_rows)
-        best = gains.argmax(axis=1)
-        worthwhile = (gains[draw, best] > max(min_gain - NEGLIGIBLE, NEGLIGIBLE)) & (depth < max_depth)
-        return np.where(worthwhile, window.start + best, end), gains[draw, best] * worthwhile
 
-    starts, ends, depths, cuts = np.zeros((4, max_bins, counts.draws), dtype=np.intp)
-    gains = np.zeros(starts.shape)
-    ends[0] = counts.cells
-    cuts[0], gains[0] = best_cut(starts[0], ends[0], depths[0])
-    for new in range(1, max_bins):
-        if not gains.any():
-            break
-        left, right = (gains.argmax(axis=0), draw), (np.full(counts.draws, new), draw)
+@compiled
+def _split(
+    rows: np.ndarray,
+    positives: np.ndarray,
+    by_ks: bool,
+    all_rows: float,
+    least_rows: int,
+    max_depth: int,
+    min_gain: float,
+    ends: np.ndarray,
+) -> None:
+    starts, depths, cuts = np.zeros_like(ends), np.zeros_like(ends), np.zeros_like(ends)
+    gains = np.zeros(len(ends))
+    ends[0], left = len(rows) - 1, 0
+    for right in range(1, len(ends)):
+        for half in (left, right - 1):  # of the last split
+            gains[half] = 0
+            if depths[half] < max_depth:
+                cuts[half], gains[half] = _best_cut(
+                    rows, positives, starts[half], ends[half], by_ks, all_rows, least_rows
+                )
+            if right == 1:
+                break
+        for other in range(right):
+            if other == 0 or gains[other] > gains[left]:
+                left = other
+        if gains[left] <= min_gain:
+            return
         starts[right], ends[right], ends[left] = cuts[left], ends[left], cuts[left]
         depths[left] = depths[right] = depths[left] + 1
-        for half in (left, right):
-            cuts[half], gains[half] = best_cut(starts[half], ends[half], depths[half])
-    return np.sort(np.vstack([starts[0], ends]).T)
 
 
-def chi_squares(counts: Counts) -> np.ndarray:
-    """Pearson's statistic for each two neighbouring cells; 0 where a class or a cell is empty."""
-    rows, positives = np.diff(counts.rows), np.diff(counts.positives)
-    both_rows, both_positives = rows[:, :-1] + rows[:, 1:], positives[:, :-1] + positives[:, 1:]
-    cross = positives[:, :-1] * rows[:, 1:] - positives[:, 1:] * rows[:, :-1]
-    margins = (rows[:, :-1] * rows[:, 1:]) * (both_positives * (both_rows - both_positives))
-    return both_rows * cross**2 / np.maximum(margins, 1)
+@compiled
+def _best_cut(
+    rows: np.ndarray,
+    positives: np.ndarray,
+    start: int,
+    end: int,
+    by_ks: bool,
+    all_rows: float,
+    least_rows: int,
+) -> tuple[int, float]:
+    own_rows, own_positives = rows[end] - rows[start], positives[end] - positives[start]
+    whole, pairs = _bits(own_rows, own_positives), max(own_positives * (own_rows - own_positives), 1)
+    first, last = rows[start] + least_rows, rows[end] - least_rows
+    best, greatest = end, 0.0
+    for cut in range(start + 1, end):
+        # Both gains are convex along a run of negatives, so the best cut is never inside one.
+        is_inside = first <= rows[cut - 1] < rows[cut] < rows[cut + 1] <= last
+        if not first <= rows[cut] <= last or (is_inside and positives[cut - 1] == positives[cut + 1]):
+            continue
+        left_rows, left_positives = rows[cut] - rows[start], positives[cut] - positives[start]
+        if by_ks:
+            # Over a common denominator, so that equal gaps are equal in floating point too.
+            gain = abs(left_positives * own_rows - left_rows * own_positives) / pairs
+        else:
+            right = _bits(own_rows - left_rows, own_positives - left_positives)
+            gain = (whole - (_bits(left_rows, left_positives) + right)) / all_rows
+        if gain > greatest:
+            best, greatest = cut, gain
+    return best, greatest
 
 
-def merge_steps(counts: Counts, max_bins: int, least_rows: int, confidence: float) -> Iterator[Bounds]:
-    """ChiMerge's bounds before and after each merge. A draw that is finished repeats its first bound."""
-    critical = chdtri(1, 1 - confidence)
-    bounds = counts.every_bound.copy()
-    bins = np.full(counts.draws, counts.cells)
-    while True:
-        yield bounds
-        if bins.max() < 2:
-            return
-        merged = counts.at(bounds)
-        position = np.arange(bounds.shape[1])
-        is_real = position[1:-1] > (counts.cells - bins)[:, None]
-        statistics = np.where(is_real, chi_squares(merged), np.inf)
-        # Once the test and the limit on bins are content, only bins that are too small still merge.
-        is_content = (statistics.min(axis=1) >= critical) & (bins <= max_bins)
-        is_small = np.diff(merged.rows) < least_rows
-        statistics[is_content[:, None] & ~is_small[:, :-1] & ~is_small[:, 1:]] = np.inf
-        merges = np.isfinite(statistics.min(axis=1))
-        if not merges.any():
-            return
-        removed = (statistics.argmin(axis=1) + 1) * merges
-        bounds = pick(bounds, np.maximum(position - (position <= removed[:, None]), 0))
-        bins -= merges
+@compiled
+def _bits(rows: float, positives: float) -> float:
+    """The entropy of the label, times the rows."""
+    negatives = rows - positives
+    classes = positives * np.log2(max(positives, 1)) + negatives * np.log2(max(negatives, 1))
+    return rows * np.log2(max(rows, 1)) - classes
 
 
 def merge_bounds(counts: Counts, max_bins: int, least_rows: int, confidence: float) -> Bounds:
-    *_, bounds = merge_steps(counts, max_bins, least_rows, confidence)
+    bounds, critical = counts.every_bound.copy(), float(chdtri(1, 1 - confidence))
+    for rows, positives, found in zip(counts.rows, counts.positives, bounds, strict=True):
+        _merge(rows, positives, max_bins, least_rows, critical, found)
     return bounds
+
+
+@compiled
+def _merge(
+    rows: np.ndarray,
+    positives: np.ndarray,
+    max_bins: int,
+    least_rows: int,
+    critical: float,
+    bounds: np.ndarray,
+) -> None:
+    """ChiMerge. Each merge closes up the bounds, and so repeats the last."""
+    for bins in range(len(bounds) - 1, 1, -1):
+        alike, least, beside_small, least_beside_small = 0, np.inf, 0, np.inf
+        for at in range(1, bins):
+            start, cut, end = bounds[at - 1], bounds[at], bounds[at + 1]
+            left, right = rows[cut] - rows[start], rows[end] - rows[cut]
+            statistic = chi_square(
+                left, positives[cut] - positives[start], right, positives[end] - positives[cut]
+            )
+            if statistic < least:
+                alike, least = at, statistic
+            if min(left, right) < least_rows and statistic < least_beside_small:
+                beside_small, least_beside_small = at, statistic
+        # Once the test and the limit on bins are content, only bins that are too small still merge.
+        removed = beside_small if least >= critical and bins <= max_bins else alike
+        if not removed:
+            return
+        for at in range(removed, bins):
+            bounds[at] = bounds[at + 1]
+
+
+@compiled
+def chi_square(left_rows: float, left_positives: float, right_rows: float, right_positives: float) -> float:
+    """Pearson's statistic for two neighbouring cells; 0 where a class or a cell is empty."""
+    rows, positives = left_rows + right_rows, left_positives + right_positives
+    cross = left_positives * right_rows - right_positives * left_rows
+    return rows * cross**2 / max((left_rows * right_rows) * (positives * (rows - positives)), 1)

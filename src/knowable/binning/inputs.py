@@ -10,6 +10,7 @@ from pandas.api.types import infer_dtype
 from pydantic import ValidationError
 from sklearn.utils import check_array
 
+from knowable.dataframes import in_pandas
 from knowable.errors import StudyError, listing
 from knowable.settings.analysis import Binning
 
@@ -36,7 +37,7 @@ def has_names(X: Any) -> bool:
 
 def as_frame(X: Any) -> pd.DataFrame:
     """Columns without names are called x0, x1 and so on, as in scikit-learn."""
-    if has_names(X):
+    if has_names(X := in_pandas(X)):
         return X.rename(columns=str)
     if not isinstance(X, pd.DataFrame):
         X = pd.DataFrame(

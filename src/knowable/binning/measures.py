@@ -4,24 +4,37 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from knowable.binning.bins import Bins
-from knowable.binning.greedy import bits
 from knowable.ranking import auc
 
 
 def separation(bins: Bins) -> dict[str, float]:
     """How well the bins tell the classes apart. Gini and KS take the WOE as a score."""
-    order = np.argsort(bins.woe, kind="stable")
-    negatives, positives = np.array([bins.negatives, bins.positives], dtype=float)[:, order]
+    negatives, positives = np.array([bins.negatives, bins.positives], dtype=float)[
+        :, np.argsort(bins.woe, kind="stable")
+    ]
     rows = negatives + positives
-    negative_share, positive_share = negatives / negatives.sum(), positives / positives.sum()
+    # Bins of one WOE have one score.
+    scores = np.unique(np.sort(bins.woe), return_index=True)[1]
+    low_first = np.add.reduceat([negatives, positives], scores, axis=1)
+    negative_share, positive_share = low_first / low_first.sum(axis=1, keepdims=True)
     entropy_removed = bits(rows.sum(), positives.sum()) - bits(rows, positives).sum()
     impurity_removed = _impurity(negatives.sum(), positives.sum()) - _impurity(negatives, positives).sum()
     return {
         "information_gain": float(entropy_removed / rows.sum()),
         "gini_gain": float(impurity_removed / rows.sum()),
-        "gini": 2 * auc(negatives[::-1], positives[::-1]) - 1,
+        "gini": 2 * auc(*low_first[:, ::-1]) - 1,
         "ks": float(np.abs(np.cumsum(positive_share - negative_share)).max()),
     }
+
+
+def bits(rows: np.ndarray, positives: np.ndarray) -> np.ndarray:
+    """The entropy of the label, times the rows.
+
+    >>> round(float(bits(np.array(5), np.array(3))) / 5, 5)
+    0.97095
+    """
+    whole, positive, negative = (n * np.log2(np.maximum(n, 1)) for n in (rows, positives, rows - positives))
+    return whole - (positive + negative)
 
 
 def _impurity(negatives: np.ndarray, positives: np.ndarray) -> np.ndarray:

@@ -12,6 +12,8 @@ from knowable.binning.woe import woe_and_iv
 from knowable.calendars import MONTH
 
 DRAWS, QUANTILE = 100, 0.95
+ABOVE_FLOOR = round(DRAWS * (1 - QUANTILE))  # the floor lies between these greatest draws and the next
+BATCH = 10
 
 
 def month_codes(dates: pd.Series) -> np.ndarray:
@@ -19,38 +21,59 @@ def month_codes(dates: pd.Series) -> np.ndarray:
     return np.unique(MONTH.numbers(dates), return_inverse=True)[1]
 
 
-def noise_iv(
-    feature: Feature,
-    column: pd.Series,
-    is_positive: np.ndarray,
-    months: np.ndarray,
-    seed: int,
-    good_enough: float = 0,
-) -> float:
-    """A cheap upper bound is returned in its place if that is under `good_enough`."""
-    grid, totals = feature.grid(), feature.tally.counts.totals
-    rng = np.random.default_rng(list(sha256(f"{seed} {feature.name}".encode()).digest()))
-    positives = shuffled_positives(grid.locate(column), len(grid.rows), is_positive, months, rng)
-    rows = np.broadcast_to(grid.rows, positives.shape)
-    extra = np.s_[:, grid.ordinary :]
-    extra_iv = woe_and_iv(rows[extra] - positives[extra], positives[extra], totals)[1].sum(axis=1)
+class Shuffles:
+    """A feature's counts on its grid, under each shuffle of the labels within their months."""
 
-    rows, positives = rows[:, : grid.ordinary], positives[:, : grid.ordinary]
-    # Merging never raises an IV, unless a cell lacks a class and has its WOE adjusted.
-    is_mixed = ((positives > 0) & (positives < rows) | (rows == 0)).all(axis=1)
-    unmerged = woe_and_iv(rows - positives, positives, totals)[1].sum(axis=1) + extra_iv
-    bound = np.quantile(np.where(is_mixed, unmerged, np.inf), QUANTILE, method="higher")
-    if bound < good_enough:
-        return float(bound)
-    if grid.cuts is None:
-        # Ordering the categories by their rate is part of the method, and most of its luck.
-        order = np.argsort(positives / rows, axis=1, kind="stable")
-        counts = Counts.of_cells(pick(rows, order), pick(positives, order), totals)
-        bounds = category_bounds(counts, feature.binning)
-    else:
-        counts = Counts.of_cells(rows, positives, totals)
-        bounds = search(counts, feature.binning) if feature.fixed_cuts is None else counts.every_bound
-    return float(np.quantile(counts.at(bounds).iv() + extra_iv, QUANTILE))
+    def __init__(
+        self, feature: Feature, column: pd.Series, is_positive: np.ndarray, months: np.ndarray, seed: int
+    ) -> None:
+        self.feature, self.totals = feature, feature.tally.counts.totals
+        grid = feature.grid()
+        rng = np.random.default_rng(list(sha256(f"{seed} {feature.name}".encode()).digest()))
+        positives = shuffled_positives(grid.locate(column), len(grid.rows), is_positive, months, rng)
+        rows = np.broadcast_to(grid.rows, positives.shape)
+        ivs = woe_and_iv(rows - positives, positives, self.totals)[1]
+        ivs[:, list(grid.neutral)] = 0
+        self.unmerged_iv, self.extra_iv = ivs.sum(axis=1), ivs[:, grid.ordinary :].sum(axis=1)
+        self.rows, self.positives = rows[:, : grid.ordinary], positives[:, : grid.ordinary]
+
+    def floor(self) -> float:
+        return float(np.quantile(self._ivs(np.arange(DRAWS)), QUANTILE))
+
+    def are_beaten_by(self, iv: float) -> bool:
+        """Whether `iv` is over the floor, from no more shuffles than it takes to tell."""
+        # Merging never raises an IV, unless a cell lacks a class and has its WOE adjusted.
+        is_mixed = ((self.positives > 0) & (self.positives < self.rows) | (self.rows == 0)).all(axis=1)
+        nearly = iv * (1 - 1e-6)
+        likeliest = np.argsort(-self.unmerged_iv)
+        doubtful = likeliest[(~is_mixed | (self.unmerged_iv >= nearly))[likeliest]]
+        ivs = np.empty(0)
+        while np.count_nonzero(ivs >= nearly) + len(doubtful) >= ABOVE_FLOOR:
+            if not len(doubtful):
+                return is_over(iv, self.floor())
+            ivs, doubtful = np.append(ivs, self._ivs(doubtful[:BATCH])), doubtful[BATCH:]
+            if np.count_nonzero(ivs >= iv) > ABOVE_FLOOR:
+                return False
+        return True
+
+    def _ivs(self, draws: np.ndarray) -> np.ndarray:
+        feature, rows, positives = self.feature, self.rows[draws], self.positives[draws]
+        if feature.fixed_cuts is not None or rows.shape[1] < 2:
+            return self.unmerged_iv[draws]
+        if feature.tally.values is None:
+            # Ordering the categories by their rate is part of the method, and most of its luck.
+            order = np.argsort(positives / rows, axis=1, kind="stable")
+            counts = Counts.of_cells(pick(rows, order), pick(positives, order), self.totals)
+            bounds = category_bounds(counts, feature.binning)
+        else:
+            counts = Counts.of_cells(rows, positives, self.totals)
+            bounds = search(counts, feature.binning)
+        return counts.at(bounds).iv() + self.extra_iv[draws]
+
+
+def is_over(iv: float, floor: float) -> bool:
+    """The same counts, summed in another order, must not pass for more."""
+    return iv > floor * (1 + 1e-9)
 
 
 def fixed_noise_iv(rows: np.ndarray, positives: np.ndarray) -> float:

@@ -5,13 +5,15 @@ bin, its length, its direction and whether it has turned, so the best path of ea
 needs keeping. Sorting the last bins by rate makes every extension a look-up in a running maximum.
 """
 
+import math
+
 import numpy as np
 
 from knowable.binning.counts import NEGLIGIBLE, Bounds, Counts
-from knowable.binning.woe import woe_and_iv
+from knowable.compiling import compiled
 
 TURN_PREMIUM = 1.1  # `auto` takes a peak or a valley only for this much more IV
-TABLE_ENTRIES = 2**21  # draws are solved in batches whose table is about this large
+UP, DOWN = 0, 1
 
 # The weight of a path's IV, by [direction of its last step: up, down][may it have turned: no, yes].
 SHAPES = {
@@ -27,61 +29,123 @@ SHAPES = {
 
 def optimal_bounds(counts: Counts, max_bins: int, least_rows: int, trend: str) -> Bounds:
     max_bins = max(1, min(max_bins, counts.cells, int(counts.rows.max()) // least_rows))
-    batch = max(1, TABLE_ENTRIES // (4 * max_bins * (counts.cells + 1) ** 2))
-    solved = []
-    for first in range(0, counts.draws, batch):
-        iv, rate = _every_bin(counts.of_draws(slice(first, first + batch)), least_rows)
+    size, weights = counts.cells + 1, np.array(SHAPES[trend], dtype=float)
+    totals = np.array(counts.totals, dtype=float)
+    # By [last bin's end, its start], and for `best` then by [direction, may have turned, earlier bins].
+    iv, rate = np.empty((2, size, size))
+    best = np.empty((size, size, 2, 2, max_bins))
+    bounds = np.zeros((counts.draws, max_bins + 1), dtype=np.intp)
+    for rows, positives, found in zip(counts.rows, counts.positives, bounds, strict=True):
+        _score_every_bin(rows, positives, totals, least_rows, NEGLIGIBLE, iv, rate)
         if trend == "any":
             rate[:] = 0  # then every step counts as one up
-        # A step down in the rate is a step up in its negative, so one rule serves both directions.
-        height = np.stack([rate, -rate], axis=2)
-        solved.append(_trace_back(_best_paths(iv, height, max_bins), height, np.array(SHAPES[trend])))
-    return np.concatenate(solved)
+        _extend_paths(iv, rate, best)
+        _trace_back(iv, rate, best, weights, found)
+    return bounds
 
 
-def _every_bin(counts: Counts, least_rows: int) -> tuple[np.ndarray, np.ndarray]:
-    """IV and positive rate by [start, end, draw]. A bin that is too small has an IV of minus infinity."""
-    rows, positives = (np.maximum(run.T - run.T[:, None], 0) for run in (counts.rows, counts.positives))
-    allowed = rows >= least_rows
-    allowed[0, -1] = True
-    iv = woe_and_iv(rows - positives, positives, counts.totals)[1]
-    # The small charge on each bin settles a tie in favour of fewer.
-    return np.where(allowed, iv - NEGLIGIBLE, -np.inf), positives / np.maximum(rows, 1)
+@compiled
+def _score_every_bin(
+    running_rows: np.ndarray,
+    running_positives: np.ndarray,
+    totals: np.ndarray,
+    least_rows: int,
+    charge: float,
+    iv: np.ndarray,
+    rate: np.ndarray,
+) -> None:
+    """A bin that is too small has an IV of minus infinity. The `charge` settles a tie for fewer bins."""
+    for end in range(len(iv)):
+        for start in range(end):
+            rows = running_rows[end] - running_rows[start]
+            positives = running_positives[end] - running_positives[start]
+            iv[end, start], rate[end, start] = -np.inf, positives / max(rows, 1)
+            if rows >= least_rows or end - start == len(iv) - 1:
+                # As in woe_and_iv.
+                negative_share, positive_share = (rows - positives) / totals[0], positives / totals[1]
+                extra = 1 / (totals[0] + totals[1]) if positives == 0 or positives == rows else 0.0
+                woe = math.log((positive_share + extra) / (negative_share + extra))
+                iv[end, start] = (positive_share - negative_share) * woe - charge
 
 
-def _best_paths(iv: np.ndarray, height: np.ndarray, max_bins: int) -> np.ndarray:
-    """The greatest IV by [last bin's start, its end, direction, draw, earlier bins, may have turned]."""
-    best = np.full((*height.shape, max_bins, 2), -np.inf)
-    best[0, :, :, :, 0] = iv[0, :, None, :, None]
-    direction, draw = np.ogrid[:2, : iv.shape[2]]
-    for cut in range(1, len(iv) - 1):
-        before, after = height[:cut, cut], height[cut, cut + 1 :]
-        best_so_far = np.full((cut + 1, *best.shape[2:]), -np.inf)
-        np.maximum.accumulate(best[before.argsort(axis=0), cut, direction, draw], out=best_so_far[1:])
-        lower_bins = (before[:, None] <= after).sum(axis=0)
-        extended = best[cut, cut + 1 :]
-        extended[..., 1:, :] = best_so_far[lower_bins, direction, draw, :-1]
-        extended += iv[cut, cut + 1 :, None, :, None, None]
-        # A straight path may turn here, and go on in the other direction.
-        np.maximum(extended[..., 1], extended[:, ::-1, ..., 0], out=extended[..., 1])
-    return best
+@compiled
+def _extend_paths(iv: np.ndarray, rate: np.ndarray, best: np.ndarray) -> None:
+    """Fills `best` with each kind of path's greatest IV, wherever the last bin is large enough."""
+    size, lengths = len(iv), best.shape[-1]
+    for end in range(1, size):
+        best[end, 0] = -np.inf
+        best[end, 0, :, :, 0] = iv[end, 0]
+    starts, rates = np.empty(size, np.intp), np.empty(size)
+    # Of the paths whose last rate is among the lowest so many, and of those among all the others.
+    lower, higher = np.empty((size, 2, lengths)), np.empty((size, 2, lengths))
+    for cut in range(1, size - 1):
+        count = _sort_by_rate(iv[cut], rate[cut], cut, starts, rates)
+        lower[0], higher[count] = -np.inf, -np.inf
+        for rank in range(count):
+            back = count - 1 - rank
+            for turned in range(2):
+                for n in range(lengths):
+                    rising, falling = (
+                        best[cut, starts[rank], UP, turned, n],
+                        best[cut, starts[back], DOWN, turned, n],
+                    )
+                    lower[rank + 1, turned, n] = max(lower[rank, turned, n], rising)
+                    higher[back, turned, n] = max(higher[back + 1, turned, n], falling)
+        for end in range(cut + 1, size):
+            gain, under, not_over = iv[end, cut], 0, 0
+            if gain == -np.inf:
+                continue
+            for rank in range(count):
+                under += rates[rank] < rate[end, cut]
+                not_over += rates[rank] <= rate[end, cut]
+            paths = best[end, cut]
+            paths[UP, 0, 0] = paths[UP, 1, 0] = paths[DOWN, 0, 0] = paths[DOWN, 1, 0] = -np.inf
+            for n in range(1, lengths):
+                up, down = lower[not_over, 0, n - 1] + gain, higher[under, 0, n - 1] + gain
+                paths[UP, 0, n], paths[DOWN, 0, n] = up, down
+                # A straight path may turn here, and go on in the other direction.
+                paths[UP, 1, n] = max(lower[not_over, 1, n - 1] + gain, down)
+                paths[DOWN, 1, n] = max(higher[under, 1, n - 1] + gain, up)
 
 
-def _trace_back(best: np.ndarray, height: np.ndarray, weights: np.ndarray) -> Bounds:
-    cells, draws, max_bins = len(best) - 1, best.shape[3], best.shape[4]
-    whole = best[:, cells].transpose(2, 4, 1, 3, 0)  # [draw, turned, direction, earlier bins, start]
-    weights = weights.T[:, :, None, None]
-    worth = np.multiply(whole, weights, out=np.full(whole.shape, -np.inf), where=weights > 0)
-    winner = worth.reshape(draws, -1).argmax(axis=1)
-    turned, direction, earlier, start = np.unravel_index(winner, worth.shape[1:])
-    draw, end = np.arange(draws), np.full(draws, cells)
-    bounds = [end, start]
-    for _ in range(max_bins - 1):
-        paths = best[start, end, :, draw, earlier]
-        turns_here = (turned == 1) & (paths[draw, direction, 1] == paths[draw, 1 - direction, 0])
-        direction, turned, earlier = direction ^ turns_here, turned ^ turns_here, np.maximum(earlier - 1, 0)
-        lower = height[:, start, direction, draw] <= height[start, end, direction, draw]
-        previous = np.where(lower, best[:, start, direction, draw, earlier, turned], -np.inf)
-        start, end = previous.argmax(axis=0), start
-        bounds.append(start)
-    return np.column_stack(bounds[::-1])
+@compiled
+def _sort_by_rate(iv: np.ndarray, rate: np.ndarray, end: int, starts: np.ndarray, rates: np.ndarray) -> int:
+    """Lists the large enough bins that stop at `end`, by insertion, and returns their number."""
+    count = 0
+    for start in range(end):
+        if iv[start] > -np.inf:
+            place = count
+            while place and rates[place - 1] > rate[start]:
+                starts[place], rates[place] = starts[place - 1], rates[place - 1]
+                place -= 1
+            starts[place], rates[place] = start, rate[start]
+            count += 1
+    return count
+
+
+@compiled
+def _trace_back(
+    iv: np.ndarray, rate: np.ndarray, best: np.ndarray, weights: np.ndarray, bounds: np.ndarray
+) -> None:
+    end, greatest, winner = len(iv) - 1, -np.inf, (0, 0, 0, 0)
+    for turned in range(2):
+        for direction in range(2):
+            weight = weights[direction, turned]
+            for earlier in range(best.shape[-1] if weight else 0):
+                for start in range(end):
+                    worth = best[end, start, direction, turned, earlier] * weight
+                    if iv[end, start] > -np.inf and worth > greatest:
+                        greatest, winner = worth, (turned, direction, earlier, start)
+    turned, direction, earlier, start = winner
+    bounds[earlier + 1 :] = end
+    while earlier:
+        bounds[earlier] = start
+        if turned and best[end, start, direction, 1, earlier] == best[end, start, 1 - direction, 0, earlier]:
+            turned, direction = 0, 1 - direction
+        earlier, greatest, previous = earlier - 1, -np.inf, 0
+        for before in range(start):
+            step = rate[end, start] - rate[start, before]
+            fits = iv[start, before] > -np.inf and (step >= 0 if direction == UP else step <= 0)
+            if fits and best[start, before, direction, turned, earlier] > greatest:
+                greatest, previous = best[start, before, direction, turned, earlier], before
+        start, end = previous, start

@@ -9,16 +9,16 @@ import numpy as np
 import pandas as pd
 
 from knowable.binning import sql
-from knowable.binning.binner import Binner
+from knowable.binning.binner import Binner, warn_of_neutral_bins
 from knowable.binning.bins import UNSEEN, Bins
 from knowable.binning.documents import bins_entry, bins_from, read_document, write_document
 from knowable.binning.inputs import as_frame, columns_of
+from knowable.binning.tally import RARE_ROWS
 from knowable.errors import StudyError, listing
 from knowable.notices import suggestion, warn
 from knowable.settings import analysis
 
 COLUMNS = ["feature", "bin", "points", "rows"]
-FEW_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -64,10 +64,16 @@ class Scorecard:
         return card
 
     def _warn_of_small_bins(self) -> None:
-        """Missing values and special codes get a bin, however few they are."""
-        small = self.table().query(f"0 < rows < {FEW_ROWS}")
-        if len(small):
-            warn("small_bins", rows=FEW_ROWS, names=listing(small["feature"] + ": " + small["bin"]))
+        """Fixed cuts, the unsupervised methods and a `min_share` of 0 leave bins of any size."""
+        warn_of_neutral_bins(self.bins)
+        small = [
+            f"{feature}: {label}"
+            for feature, bins in self.bins.items()
+            for at, (label, rows) in enumerate(zip(bins.labels, bins.rows, strict=True))
+            if 0 < rows < RARE_ROWS and at not in bins.neutral
+        ]
+        if small:
+            warn("small_bins", rows=RARE_ROWS, names=listing(small))
 
     def table(self) -> pd.DataFrame:
         """Each feature ends with `unseen`, for any value that has no other bin."""
@@ -94,7 +100,7 @@ class Scorecard:
             sql.case(sql.table_column(name), bins, self.points[name], tidy)
             for name, bins in self.bins.items()
         ]
-        return sql.select("\n+ ".join(terms) + " AS score")
+        return sql.select("\n+ ".join(terms) + " AS score", self.bins)
 
     def to_json(self) -> str:
         features = [
@@ -105,7 +111,7 @@ class Scorecard:
     @classmethod
     def from_json(cls, text: str) -> Self:
         with read_document("scorecard", text) as document:
-            bins = {entry["feature"]: bins_from(entry) for entry in document["features"]}
+            bins = {entry["feature"]: bins_from(entry, document["format"]) for entry in document["features"]}
             points = {entry["feature"]: list(map(float, entry["points"])) for entry in document["features"]}
             for feature in bins:
                 if len(points[feature]) != len(bins[feature].rows):

@@ -10,7 +10,7 @@ from knowable.binning.bins import Bins
 from knowable.binning.fitting import REASONS, Feature
 from knowable.binning.inputs import as_labels, columns_of
 from knowable.binning.measures import psi
-from knowable.binning.noise import month_codes, noise_iv
+from knowable.binning.noise import Shuffles, is_over, month_codes
 from knowable.errors import StudyError
 from knowable.settings.analysis import Binning, Screening
 
@@ -33,7 +33,7 @@ class Judgement:
     feature: str
     bins: Bins
     iv: float
-    psi: float
+    psi: float = np.nan
     noise_iv: float = np.nan
     reason_code: str = "passed"
     correlated_with: str | None = None
@@ -49,10 +49,10 @@ class Judgement:
 
 def select_features(
     X: pd.DataFrame, y: Any, dates: pd.Series, binning: Binning, screening: Screening, seed: int
-) -> list[str]:
-    """The columns that pass, in X's order; possibly none."""
-    judgements = screen(X, y, dates, binning, screening, seed, every_noise_floor=False)
-    return [judged.feature for judged in judgements if judged.selected]
+) -> dict[str, Bins]:
+    """The columns that pass, in X's order and with their bins; possibly none."""
+    judgements = screen(X, y, dates, binning, screening, seed, explained=False)
+    return {judged.feature: judged.bins for judged in judgements if judged.selected}
 
 
 def screen(
@@ -62,9 +62,9 @@ def screen(
     binning: Binning,
     screening: Screening,
     seed: int,
-    every_noise_floor: bool = True,
+    explained: bool = True,
 ) -> list[Judgement]:
-    """Judges each column. The noise floor is costly, and can be bounded or left out where that decides."""
+    """Judges each column. Unless `explained`, it measures only what it takes to decide."""
     if len(dates) != len(X):
         raise StudyError(f"There are {len(dates):,} dates for {len(X):,} rows.")
     is_positive, months, is_latest = as_labels(y, len(X)), month_codes(dates), _latest_rows(dates)
@@ -72,12 +72,15 @@ def screen(
     for name, column in columns_of(X, X.columns).items():
         feature = Feature.of(column, is_positive, binning)
         bins = feature.fit()
-        drift = np.nan if is_latest is None else psi(*bins.count(column, is_latest))
-        judged = Judgement(name, bins, bins.iv, drift)
-        if every_noise_floor or _own_merit(judged, screening) == "passed":
-            good_enough = 0 if every_noise_floor else judged.iv * (1 - 1e-6)
-            judged.noise_iv = noise_iv(feature, column, is_positive, months, seed, good_enough)
+        judged = Judgement(name, bins, bins.iv)
+        if is_latest is not None and (explained or _own_merit(judged, screening) == "passed"):
+            judged.psi = psi(*bins.count(column, is_latest))
+        if explained:
+            judged.noise_iv = Shuffles(feature, column, is_positive, months, seed).floor()
         judged.reason_code = _own_merit(judged, screening)
+        if not explained and judged.reason_code == "passed":
+            is_real = Shuffles(feature, column, is_positive, months, seed).are_beaten_by(judged.iv)
+            judged.reason_code = "passed" if is_real else "noise"
         judgements.append(judged)
     _drop_correlated([one for one in judgements if one.selected], X, screening.max_correlation)
     return judgements
@@ -98,8 +101,7 @@ def _own_merit(judged: Judgement, screening: Screening) -> str:
         "keep": judged.feature in screening.keep,
         judged.bins.reason or "no_cut": np.count_nonzero(judged.bins.rows) < 2,
         "low_iv": judged.iv <= screening.min_iv,
-        # The same counts, summed in another order, must not pass for more.
-        "noise": judged.iv <= judged.noise_iv * (1 + 1e-9),
+        "noise": not (np.isnan(judged.noise_iv) or is_over(judged.iv, judged.noise_iv)),
         "unstable": judged.psi >= screening.max_psi,
     }
     return next((code for code, failed in failures.items() if failed), "passed")

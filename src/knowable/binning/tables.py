@@ -100,7 +100,8 @@ def bins_by_part(rows: pd.DataFrame, partition: Partition, binner: Binner) -> pd
         shown[-1] = any(n[-1] or p[-1] for n, p in parts.values())
         for part, (negatives, positives) in parts.items():
             counts = negatives + positives
-            woe = np.where(counts > 0, woe_and_iv(negatives, positives)[0], np.nan)
+            own = bins.woe if part == "train" else woe_and_iv(negatives, positives)[0]
+            woe = np.where(counts > 0, own, np.nan)
             records += [
                 (feature, labels[b], part, counts[b], positives[b], woe[b]) for b in shown.nonzero()[0]
             ]

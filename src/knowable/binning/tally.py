@@ -7,10 +7,11 @@ import pandas as pd
 
 from knowable.binning.counts import Counts
 from knowable.binning.inputs import Category, as_categories, as_numbers, is_numeric
+from knowable.binning.precision import restored
 from knowable.settings.analysis import Binning
 from knowable.settings.base import number_if_plain
 
-RARE_ROWS = 20  # categories with fewer are pooled
+RARE_ROWS = 20  # categories with fewer are pooled, and a bin that stands apart gets no WOE from so few
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,14 @@ class Tally:
     counts: Counts
     special: list[Category]
     extra: np.ndarray  # (rows, positives) of each special code, and of missing values
+
+    @property
+    def is_flag(self) -> bool:
+        return self.values is not None and 0 < len(self.values) <= 2 and set(self.values.tolist()) <= {0, 1}
+
+
+def rare_rows(binning: Binning) -> int:
+    return RARE_ROWS if binning.min_share else 0
 
 
 def tally_of(column: pd.Series, is_positive: np.ndarray, binning: Binning) -> Tally:
@@ -31,16 +40,12 @@ def tally_of(column: pd.Series, is_positive: np.ndarray, binning: Binning) -> Ta
 def _count_numbers(
     column: pd.Series, is_positive: np.ndarray, binning: Binning, totals: tuple[int, int]
 ) -> Tally:
-    values = as_numbers(column)
+    from knowable.binning.counting import count_values  # so that only what cuts bins pays for numba
+
     special = list(dict.fromkeys(code for code in binning.special if not isinstance(code, str)))
-    apart = [*(values == code for code in special), ~np.isfinite(values)]
-    extra = np.array([(np.count_nonzero(rows), np.count_nonzero(rows & is_positive)) for rows in apart])
-    is_ordinary = ~np.logical_or.reduce(apart)
-    # Sorting the values, and the positives' values again, is far cheaper than one argsort.
-    distinct, rows = np.unique(values[is_ordinary], return_counts=True)
-    cells = np.searchsorted(distinct, np.sort(values.compress(is_ordinary & is_positive)))
-    counts = Counts.of_cells(rows, np.bincount(cells, minlength=len(rows)), totals)
-    return Tally(distinct, [], counts, list(special), extra)
+    values = restored(as_numbers(column), special)
+    distinct, rows, positives, extra = count_values(values, is_positive, np.array(special, dtype=float))
+    return Tally(distinct, [], Counts(rows[None], positives[None], totals), list(special), extra)
 
 
 def _count_categories(
@@ -58,7 +63,7 @@ def _count_categories(
     special = [name for name in names if binning.special and number_if_plain(name) in binning.special]
     extra = np.array([*(counted.pop(name) for name in special), missing])
 
-    least = RARE_ROWS if binning.min_share else 0
+    least = rare_rows(binning)
     groups = [[name] for name in names if name in counted and counted[name][0] >= least]
     if pool := [name for name in names if name in counted and counted[name][0] < least]:
         groups.append(pool)

@@ -5,6 +5,8 @@ from numpy.typing import ArrayLike
 
 from knowable.errors import StudyError
 
+WEAK = 0.02  # the least IV that has a grade
+
 
 def woe_and_iv(
     negatives: ArrayLike, positives: ArrayLike, totals: tuple[int, int] | None = None
@@ -35,4 +37,4 @@ def grade(iv: float) -> str:
     """
     if iv > 0.5:
         return "suspicious"
-    return "strong" if iv >= 0.3 else "medium" if iv >= 0.1 else "weak" if iv >= 0.02 else "none"
+    return "strong" if iv >= 0.3 else "medium" if iv >= 0.1 else "weak" if iv >= WEAK else "none"

@@ -8,7 +8,8 @@ import pandas as pd
 from scipy import sparse
 from sklearn.model_selection import KFold
 
-from knowable.binning.binner import Binner
+from knowable.binning.binner import Binner, refitted
+from knowable.binning.bins import Bins
 from knowable.splits.dated import DATES
 from knowable.transforms.clipper import QuantileClipper
 from knowable.transforms.target_encoder import PointInTimeTargetEncoder, on_one_date
@@ -170,8 +171,9 @@ class Woe(Branch):
         overrides = [one for one in binning.get("overrides", []) if one["feature"] in features]
         self.features, self.binner = features, Binner(**binning).set_params(overrides=overrides)
 
-    def fit_transform(self, X: pd.DataFrame, y: Any) -> np.ndarray:
-        self.binner.fit(X[self.features], y)
+    def fit_transform(self, X: pd.DataFrame, y: Any, screened: dict[str, Bins] | None = None) -> np.ndarray:
+        """Features that were `screened` on these rows have their bins already."""
+        refitted(self.binner, X[self.features], y, screened or {})
         return self.transform(X)
 
     def transform(self, X: pd.DataFrame) -> np.ndarray:

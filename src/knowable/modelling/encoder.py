@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 
+from knowable.binning.bins import Bins
 from knowable.binning.screening import select_features
 from knowable.errors import StudyError, listing
 from knowable.modelling.branches import Branch, Numbers, OneHot, TargetMeans, Woe
@@ -49,11 +50,14 @@ class FeatureEncoder(TransformerMixin, BaseEstimator):
         return self
 
     def fit_transform(self, X: pd.DataFrame, y: Any) -> Any:
-        self.selected_ = self._selection(X, y)
+        self.selected_, screened = self._selection(X, y)
         categorical = [name for name in self.categorical if name in self.selected_]
         self.seen_ = {name: sorted(X[name].dropna().unique().tolist()) for name in categorical}
         self.branches_ = [branch for branch in self._branches(categorical) if branch.features]
-        blocks = [branch.fit_transform(X, y) for branch in self.branches_]
+        blocks = [
+            branch.fit_transform(X, y, screened) if isinstance(branch, Woe) else branch.fit_transform(X, y)
+            for branch in self.branches_
+        ]
         if self.unencoded_rows > len(X) / 2:
             raise CannotFit(
                 f"model.encoding is target, but {self.unencoded_rows:,} of a fit's {len(X):,} rows are older "
@@ -76,14 +80,16 @@ class FeatureEncoder(TransformerMixin, BaseEstimator):
         """The fit rows whose target encoding had to be imputed."""
         return sum(branch.unencoded_rows for branch in self.branches_ if isinstance(branch, TargetMeans))
 
-    def _selection(self, X: pd.DataFrame, y: Any) -> list[str]:
-        names = [*self.numeric, *self.categorical]
+    def _selection(self, X: pd.DataFrame, y: Any) -> tuple[list[str], dict[str, Bins]]:
+        """The features, and the bins that screening cut for them."""
+        names, screened = [*self.numeric, *self.categorical], {}
         if self.select == "screened":
             binning, screening = Binning(**self.binning or {}), Screening(**self.screening or {})
-            names = select_features(X[names], y, X["feature_date"], binning, screening, self.seed)
+            screened = select_features(X[names], y, X["feature_date"], binning, screening, self.seed)
+            names = list(screened)
         if not (names := [name for name in names if X[name].notna().any()]):
             warn("no_feature")
-        return names
+        return names, screened
 
     def _branches(self, categorical: list[str]) -> list[Branch]:
         if self.encoding == "woe":

@@ -11,9 +11,11 @@ from sklearn.pipeline import Pipeline
 from knowable.binning.scorecard import Scorecard
 from knowable.modelling.branches import State
 from knowable.modelling.logistic import Logistic
+from knowable.notices import warn
 from knowable.settings import analysis
 
 WHOLE_MODEL = "(all)"
+ROUNDING = 1e-6  # of a coefficient that is 0
 
 
 def pipeline_audit(pipeline: Pipeline, train_rows: int, holdout_matrix: Any) -> pd.DataFrame:
@@ -73,3 +75,14 @@ def scorecard_of(pipeline: Pipeline, scale: analysis.Scorecard) -> Scorecard | N
     coefficients = dict(zip(encoder.selected_, model.coef_[0], strict=True))
     intercept = model.intercept_[0] + classifier.shift_
     return Scorecard.from_logistic(encoder.branches_[0].binner, coefficients, intercept, scale)
+
+
+def warn_of_hidden_signs(pipeline: Pipeline, train: pd.DataFrame) -> None:
+    """For a pipeline with a scorecard. A penalty shares the credit between features that overlap, and so
+    can give the right sign to one that the data would give the wrong one."""
+    encoder, penalised = pipeline["encode"], pipeline["classify"].estimator_.coef_[0]
+    woe = encoder.transform(train)
+    plain = Logistic(C=np.inf).fit(woe, train["label"].to_numpy()).coef_[0]
+    for feature, free, held, varies in zip(encoder.selected_, plain, penalised, woe.any(axis=0), strict=True):
+        if varies and free < -ROUNDING and held >= 0:  # the scorecard warns of the others
+            warn("hidden_sign", feature=feature, coefficient=free)

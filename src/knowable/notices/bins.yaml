@@ -9,6 +9,24 @@ wrong_sign:
     The coefficient of {feature!r} is {coefficient:.3g}, against its WOE: its riskier bins get more points. It may
     be weak, or overlap another feature. Consider dropping it.
   zh: "{feature!r} 的系数为 {coefficient:.3g}，与其 WOE 方向相反：风险越高的箱得分反而越高。它可能太弱，或与其他特征重叠，可考虑剔除。"
+hidden_sign:
+  en: >-
+    Without the penalty, the coefficient of {feature!r} is {coefficient:.3g}, against its WOE. Its points run the
+    right way only because of model.C, the class weights or the resampling. It probably overlaps another feature. Consider dropping it.
+  zh: "去掉正则惩罚后，{feature!r} 的系数为 {coefficient:.3g}，与其 WOE 方向相反；其分值方向正确只是因为 model.C、类别权重或重采样。它很可能与其他特征重叠，可考虑剔除。"
+hidden_by_min_share:
+  en: >-
+    {feature!r} is left in one bin: no cut leaves a min_share of {share:g} on both sides. With a min_share of
+    {lower:g} its IV would be {iv:.3f}. Lower it for this feature, in binning.overrides.
+  zh: "{feature!r} 只分出一箱：没有切点能使两侧都达到 min_share（{share:g}）。若 min_share 为 {lower:g}，其 IV 可达 {iv:.3f}。可在 binning.overrides 中单独为它调低。"
+neutral_bins:
+  en: "These bins have under {rows} training rows, too few to weigh, and so get WOE 0: {names}."
+  zh: "以下分箱的训练样本不足 {rows} 行，不足以估计，WOE 记为 0：{names}。"
+empty_features:
+  en: >-
+    Missing in all {rows:,} training rows, and so left out of the model: {names}. Check the column, its join and
+    the dates that it covers.
+  zh: "以下特征在全部 {rows:,} 行训练样本中均为缺失，未进入模型：{names}。请检查该列、其关联以及覆盖的日期。"
 small_bins:
   en: "The points of these bins rest on under {rows} training rows, and may be far off: {names}. Check them before you deploy."
   zh: "以下分箱的训练样本不足 {rows} 行，分值可能偏差很大：{names}。上线前请核查。"

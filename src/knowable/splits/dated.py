@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from knowable.dataframes import in_pandas
 from knowable.errors import StudyError
 from knowable.notices import suggestion
 from knowable.splits.purge import Dates
@@ -13,6 +14,7 @@ DATES = ["feature_date", "label_available_date"]
 
 def same_zone_dates(X: Any, date: str, available: str) -> tuple[Dates, Dates]:
     """Both date columns, on the clock of the first."""
+    X = in_pandas(X)
     first, second = _date_column(X, date), _date_column(X, available)
     if first.dt.tz and second.dt.tz:
         second = second.dt.tz_convert(first.dt.tz)

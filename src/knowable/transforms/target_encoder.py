@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
+from knowable.dataframes import in_pandas
 from knowable.errors import StudyError, listing
 from knowable.splits.dated import DATES, same_zone_dates
 from knowable.splits.purge import knowable_from
@@ -54,7 +55,8 @@ class PointInTimeTargetEncoder(TransformerMixin, BaseEstimator):
         self.date = date
         self.available = available
 
-    def fit(self, X: pd.DataFrame, y: Any) -> Self:
+    def fit(self, X: Any, y: Any) -> Self:
+        X = in_pandas(X)
         same_zone_dates(X, self.date, self.available)
         labels = _labels(y, len(X))
         if not 0 <= self.smoothing < np.inf:
@@ -72,8 +74,9 @@ class PointInTimeTargetEncoder(TransformerMixin, BaseEstimator):
             )
         return self
 
-    def transform(self, X: pd.DataFrame) -> np.ndarray:
+    def transform(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
+        X = in_pandas(X)
         if absent := [name for name in self.categories_ if name not in getattr(X, "columns", ())]:
             raise StudyError(f"X must be a DataFrame with the fitted column(s) {listing(absent)}.")
         encoded = np.empty((len(X), len(self.categories_)))
@@ -84,7 +87,8 @@ class PointInTimeTargetEncoder(TransformerMixin, BaseEstimator):
             encoded[:, column] = np.array(values)[codes]
         return encoded
 
-    def fit_transform(self, X: pd.DataFrame, y: Any) -> np.ndarray:
+    def fit_transform(self, X: Any, y: Any) -> np.ndarray:
+        X = in_pandas(X)
         self.fit(X, y)
         labels = _labels(y, len(X))
         dates, available = same_zone_dates(X, self.date, self.available)

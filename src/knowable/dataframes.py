@@ -1,0 +1,14 @@
+"""Frames of other libraries, such as Polars."""
+
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import pandas as pd
+
+
+def in_pandas(X: Any) -> Any:
+    """Any library's frame as a pandas one, with its names. What is no frame is returned as it is."""
+    if isinstance(X, pd.DataFrame):
+        return X
+    frame = nw.from_native(X, eager_only=True, pass_through=True)
+    return frame.to_pandas() if isinstance(frame, nw.DataFrame) else X
