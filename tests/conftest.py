@@ -3,6 +3,7 @@ import os
 import pytest
 from filelock import FileLock
 
+from tests.databases import database, postgresql_url  # noqa: F401 (fixtures)
 from tests.studies import Folder
 
 

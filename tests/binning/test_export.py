@@ -1,7 +1,5 @@
 import json
 import math
-import sqlite3
-from contextlib import closing
 
 import numpy as np
 import pandas as pd
@@ -60,41 +58,35 @@ def card(binner, model):
     return Scorecard.from_logistic(binner, coefficients, model.intercept_[0], SCALE)
 
 
-def in_sqlite(query, X):
-    with closing(sqlite3.connect(":memory:")) as database:
-        X.to_sql("features", database, index=False)
-        return pd.read_sql(query, database)
-
-
 def giving(output, binner):
     return Binner.from_json(binner.to_json()).set_params(output=output)
 
 
-def test_the_query_gives_pythons_bins_and_woe_on_every_row(binner, later):
-    result = in_sqlite(bins_query(binner), later)
+def test_the_query_gives_pythons_bins_and_woe_on_every_row(database, binner, later):
+    result = database.select(bins_query(binner), later)
     for feature, labels in giving("bin", binner).transform(later).items():
         assert result[f"{feature}_bin"].tolist() == labels.tolist()
         np.testing.assert_allclose(result[f"{feature}_woe"], binner.transform(later)[feature], rtol=1e-14)
 
 
 @pytest.mark.parametrize("output", ["woe", "bin"])
-def test_each_expression_gives_what_transform_gives(output, binner, later):
+def test_each_expression_gives_what_transform_gives(database, output, binner, later):
     binner = giving(output, binner)
-    result = in_sqlite(f"SELECT {', '.join(binner.to_sql().values())} FROM features", later)
+    result = database.select(f"SELECT {', '.join(binner.to_sql().values())} FROM features", later)
     pd.testing.assert_frame_equal(result.set_axis(later.columns, axis=1), binner.transform(later))
 
 
-def test_sqlite_reads_each_number_as_the_same_float():
-    numbers = np.random.default_rng(0).lognormal(sigma=3, size=20_000).tolist()
-    with closing(sqlite3.connect(":memory:")) as database:
-        assert [database.execute(f"SELECT {literal(n)}").fetchone()[0] for n in numbers] == numbers
+def test_a_database_reads_each_number_as_the_same_float(database):
+    for numbers in np.random.default_rng(0).lognormal(sigma=3, size=(20, 500)).tolist():
+        columns = ", ".join(f"CAST({literal(number)} AS DOUBLE PRECISION)" for number in numbers)
+        assert list(database.connection.execute(f"SELECT {columns}").fetchone()) == numbers
 
 
-def test_the_scorecards_query_gives_pythons_scores(card, later):
-    np.testing.assert_allclose(in_sqlite(card.to_sql(), later)["score"], card.score(later), rtol=1e-14)
+def test_the_scorecards_query_gives_pythons_scores(database, card, later):
+    assert database.select(card.to_sql(), later)["score"].tolist() == card.score(later).tolist()
 
 
-def test_a_studys_query_reads_the_exported_table_as_the_study_did(tmp_path):
+def test_a_studys_query_reads_the_exported_table_as_the_study_did(database, tmp_path):
     rng = np.random.default_rng(0)
     choices = {
         "term": [" 36 months", "60 months ", "n/a", "--", None],
@@ -110,22 +102,22 @@ def test_a_studys_query_reads_the_exported_table_as_the_study_did(tmp_path):
     exported.to_parquet(tmp_path / "book.parquet")
     X = read_table(Source(path=str(tmp_path / "book.parquet")), dict.fromkeys(choices, "text"))
     binner = Binner(method="equal_frequency").fit(X, rng.random(900) < 0.3)
-    found = in_sqlite(bins_query(binner, tidy=True), exported)
+    found = database.select(bins_query(binner, tidy=True), exported)
     for feature in choices:
         assert found[f"{feature}_bin"].tolist() == X[feature].fillna("missing").tolist()
 
 
 def test_a_bin_of_a_few_rows_is_warned_of():
     X = pd.DataFrame({"age": [np.nan] * 3 + [20] * 40 + [50] * 40})
-    binner = Binner().fit(X, [1] * 3 + [0, 1] * 20 + [0, 0, 0, 1] * 10)
+    binner = Binner(min_share=0).fit(X, [1] * 3 + [0, 1] * 20 + [0, 0, 0, 1] * 10)
     with pytest.warns(StudyWarning, match="under 20 training rows, and may be far off: 'age: missing'\\."):
         card = Scorecard.from_logistic(binner, {"age": 1.0}, 0.0, SCALE)
     assert card.table()["rows"].tolist() == [40, 40, 3, 0]
 
 
-def test_a_query_on_a_table_that_lacks_a_feature_fails(card, later):
-    with pytest.raises(pd.errors.DatabaseError, match="no such column"):
-        in_sqlite(card.to_sql(), later.drop(columns=WORD))
+def test_a_query_on_a_table_that_lacks_a_feature_fails(database, card, later):
+    with pytest.raises(database.error, match="column"):
+        database.select(card.to_sql(), later.drop(columns=WORD))
 
 
 def test_scores_are_600_at_50_to_1_and_20_more_at_twice_the_odds(card, binner, model, later):
@@ -169,8 +161,8 @@ def test_json_restores_everything(binner, card, later):
 
 def test_json_of_a_newer_format_or_another_kind_is_refused(binner, card):
     for saved in (binner, card):
-        with pytest.raises(StudyError, match=r"format 2.*Upgrade"):
-            saved.from_json(json.dumps(json.loads(saved.to_json()) | {"format": 2}))
+        with pytest.raises(StudyError, match=r"format 3.*Upgrade"):
+            saved.from_json(json.dumps(json.loads(saved.to_json()) | {"format": 3}))
     with pytest.raises(StudyError, match="'scorecard', not 'bins'"):
         Binner.from_json(card.to_json())
 

@@ -12,7 +12,7 @@ from sklearn.datasets import load_breast_cancer
 from sklearn.tree import DecisionTreeClassifier
 
 from knowable import Binner
-from knowable.binning import cutting, greedy
+from knowable.binning import cutting, greedy, optimal
 from knowable.binning.counts import Counts
 from knowable.binning.cutting import bounds_of, equal_frequency_cuts, search
 from knowable.binning.woe import grade, woe_and_iv
@@ -82,8 +82,7 @@ def test_best_ks(min_gain, expected):
 
 
 def test_chi_square_has_no_correction_and_skips_empty_cells():
-    counts = Counts.of_cells(np.array([75, 45, 5, 9]), np.array([50, 15, 0, 0]), (69, 65))
-    first, _, last = greedy.chi_squares(counts)[0]
+    first, last = greedy.chi_square(75.0, 50.0, 45.0, 15.0), greedy.chi_square(5.0, 0.0, 9.0, 0.0)
     assert (first, chi2.sf(first, 1), last) == approx((12.587413, 0.000388, 0), abs=1e-6)
 
 
@@ -91,7 +90,10 @@ def test_chimerge():
     assert cuts(RADIUS.round(), BENIGN, method="chimerge", prebins=RADIUS_PREBINS) == [10, 12, 14, 16]
     cells = np.searchsorted(RADIUS_PREBINS, RADIUS.round())
     counts = Counts.of_cells(np.bincount(cells), np.bincount(cells, BENIGN), (212, 357))
-    steps = [np.unique(bounds) for bounds in greedy.merge_steps(counts, 12, 1, 0.95)]
+    steps = [
+        np.arange(13),
+        *(np.unique(greedy.merge_bounds(counts, bins, 1, 1e-17)) for bins in range(11, 4, -1)),
+    ]
     merged = [np.argmin(np.isin(before, after)) - 1 for before, after in pairwise(steps)]
     assert merged == [0, 5, 5, 5, 5, 5, 4]
 
@@ -227,10 +229,9 @@ def test_four_times_the_rows_is_at_most_about_four_times_the_work(method, monkey
         original = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *a: work.append(size(a[0])) or original(*a))
 
-    counting(greedy, "chi_squares", lambda counts: counts.cells)
-    counting(cutting, "optimal_bounds", lambda counts: counts.cells**2)
-    counting(cutting, "information_gain", np.size)
-    counting(cutting, "ks_gap", np.size)
+    counting(greedy, "merge_bounds", lambda counts: counts.cells**2)
+    counting(optimal, "optimal_bounds", lambda counts: counts.cells**2)
+    counting(greedy, "split_bounds", lambda counts: counts.cells)
     fit(*rising(4000), method=method, min_share=0.05, trend="monotone")
     small = sum(work)
     fit(*rising(16_000), method=method, min_share=0.05, trend="monotone")

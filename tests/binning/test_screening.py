@@ -69,14 +69,14 @@ def test_each_feature_gets_its_reason(data):
     ],
 )
 def test_selection(data, dates, screening, expected):
-    assert select_features(*data, dates, QUICK, Screening(**screening), 0) == expected
+    assert list(select_features(*data, dates, QUICK, Screening(**screening), 0)) == expected
 
 
 def test_selection_runs_in_threads_and_does_not_warn_of_a_trend(data):
     binning = Binning(prebins=20, trend="descending")
     with ThreadPoolExecutor(2) as pool:
         selections = pool.map(lambda _: select_features(*data, DATES, binning, Screening(), 0), range(2))
-    assert list(selections) == [["echo"]] * 2
+    assert list(map(list, selections)) == [["echo"]] * 2
 
 
 def test_keep_and_drop_cannot_share_a_feature():

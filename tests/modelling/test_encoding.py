@@ -105,7 +105,7 @@ def test_the_models_shortcut_selects_what_the_full_screening_does(method):
     rng = np.random.default_rng(0)
     X = pd.DataFrame({f"x{n}": rng.normal(n / 30 * ROWS["label"]) for n in range(15)})
     given = X, ROWS["label"], ROWS["feature_date"], Binning(method=method, prebins=10), Screening(), 0
-    selected = select_features(*given)
+    selected = list(select_features(*given))
     assert selected == [candidate.feature for candidate in screen(*given) if candidate.selected]
     assert 2 < len(selected) < 13
 

@@ -6,7 +6,7 @@ import pytest
 
 from knowable.errors import StudyError
 from knowable.panel import build
-from knowable.panel.labelled import refuse_empty_features
+from knowable.panel.labelled import check_empty_features
 from tests.panel.helpers import built, close_to, grid, labelled, nan, python_step
 
 ONE_DATE = """id date x y sector
@@ -159,9 +159,8 @@ def test_a_misnamed_function_gets_the_nearest_name():
 def test_unusable_features_are_refused(monkeypatch):
     with pytest.raises(StudyError, match="numeric needs numbers, but 'mine' holds values such as 'a'"):
         labelled(TWO_DATES, features={"derived": [python_step("return panel['id']")], "numeric": ["mine"]})
-    with pytest.raises(StudyError, match=r"'z' is missing in all 2 labelled rows. Remove it"):
-        rows = labelled(TWO_DATES.assign(z=nan), features={"numeric": ["x", "z"]})
-        refuse_empty_features(rows, "labelled rows")
+    with pytest.raises(StudyError, match=r"every one \('z'\) is missing in all 2 training rows"):
+        check_empty_features(labelled(TWO_DATES.assign(z=nan), features={"numeric": ["z"]}))
     monkeypatch.setattr(build, "MAX_CATEGORIES", 3)
     with pytest.raises(StudyError, match="'x' has 4 categories, and the limit is 3"):
         labelled(TWO_DATES, features={"categorical": ["x"]})

@@ -11,8 +11,8 @@ from matplotlib.text import Text
 from noto_cjk_sans_otc import FONT_PATH
 
 from knowable import notices
-from knowable.figures.bins import feature_bins
 from knowable.figures.canvas import save
+from knowable.figures.screening import iv_ranking
 from knowable.report.page import LAYOUT
 from knowable.report.readings import READINGS
 from knowable.wording.bins import rounded_bins
@@ -64,10 +64,8 @@ def test_rounded_bins_keep_their_cuts_apart_and_in_order(cuts):
 
 def test_a_figure_shows_names_as_typed_in_the_packaged_font(tmp_path):
     names = [r"$\frac$", "<img src=x onerror=alert(1)>", "_银行"]
-    parts = pd.DataFrame(
-        {"feature": "$x^$", "bin": names, "part": "train", "rows": 9, "positives": 3, "woe": 0.1}
-    )
-    figure = feature_bins(parts, CHINESE)
+    screening = pd.DataFrame({"feature": ["$x^$", *names], "iv": 0.1, "noise_iv": 0.01, "selected": True})
+    figure = iv_ranking(screening, 0.02, CHINESE)
     save(figure, tmp_path / "figure.png")  # a missing glyph would warn, and mathematics fail to parse
     assert {"$x^$", *names} <= {text.get_text() for text in figure.findobj(Text)}
     assert str(findfont(FontProperties())) == str(FONT_PATH)

@@ -1,6 +1,5 @@
 from knowable.artifacts import read_frame
 from knowable.figures.bins import feature_bins
-from knowable.figures.canvas import save
 from knowable.runs.job import Job
 from knowable.wording.words import Wording
 
@@ -9,4 +8,4 @@ def main(job: Job) -> None:
     words = Wording(job.settings.language)
     parts = read_frame(job.input.parts).groupby("feature")
     for feature, path in zip(job.settings.features.names, job.output.figures, strict=True):
-        save(feature_bins(parts.get_group(feature), words), path)
+        feature_bins(parts.get_group(feature), words).save(path)

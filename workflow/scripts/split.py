@@ -1,5 +1,5 @@
 from knowable.artifacts import read_frame, write_frame
-from knowable.panel.labelled import refuse_empty_features
+from knowable.panel.labelled import check_empty_features
 from knowable.runs.job import Job
 from knowable.splits.partition import partition_rows
 
@@ -7,5 +7,5 @@ from knowable.splits.partition import partition_rows
 def main(job: Job) -> None:
     rows = read_frame(job.input.rows)
     partition = partition_rows(rows, job.settings.split, job.settings.seed)
-    refuse_empty_features(rows.iloc[partition.train], "training rows")
+    check_empty_features(rows.iloc[partition.train])
     write_frame(partition.to_frame(rows), job.output.folds)

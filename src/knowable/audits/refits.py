@@ -43,7 +43,8 @@ def winsor_sensitivity(
             )
             scores = fold_means(results[model])
         clipped = np.average(
-            winsor_audit(train, train.head(0), winsor)["train_clipped"], weights=train.count()
+            winsor_audit(train, train.head(0), winsor)["train_clipped"].fillna(0),
+            weights=train.count() if train.count().any() else None,
         )
         records.append(
             {"lower_quantile": winsor[0], "upper_quantile": winsor[1], "train_clipped": clipped} | scores

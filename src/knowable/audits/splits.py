@@ -8,8 +8,9 @@ from knowable.splits.purge import Fold
 
 
 def complete(rows: pd.DataFrame, partition: Partition) -> Partition:
-    """Only the rows that have every numeric feature."""
-    return partition.restricted(rows.select_dtypes("float").notna().all(axis=1).to_numpy())
+    """Only the rows that have every numeric feature, of those that training has at all."""
+    present = rows.select_dtypes("float").notna()
+    return partition.restricted(present.loc[:, present.iloc[partition.train].any()].all(axis=1).to_numpy())
 
 
 def audited(rows: pd.DataFrame, partition: Partition, audit_rows: str) -> Partition:

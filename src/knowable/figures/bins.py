@@ -1,14 +1,16 @@
 """Bins, with their counts and WOE curves."""
 
 import math
+from collections.abc import Callable
+from typing import Any
 
+import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator
 
 from knowable.figures.canvas import BLUE, GREY, ORANGE, PALE, shortened
+from knowable.figures.sketch import Sketch
 from knowable.wording.bins import rounded_bins
 from knowable.wording.words import Wording
 
@@ -16,48 +18,81 @@ MOST_BINS = 25
 FEW_ROWS = 10  # a later part's WOE on fewer is noise, and would set the axis
 MOST_CURVES = 24
 
+# In pixels.
+WIDTH, TOP, BOTTOM, BIN_HEIGHT = 1200, 52, 120, 40
+COUNTS, CURVES = (360, 670), (700, 1164)  # each panel's left and right
+SMALL, NORMAL, LARGE = 18, 21, 23
+STYLES = {
+    "validation": (GREY, 1.3, 3),
+    "holdout": (ORANGE, 3, 4.2),
+    "train": (BLUE, 4.2, 5.2),
+}  # the last on top
 
-def feature_bins(parts: pd.DataFrame, words: Wording) -> Figure:
-    """One feature's WOE in each part, beside its training counts. Bins run down, so that their names fit."""
-    train = parts[parts["part"] == "train"]
-    train = train.loc[train["rows"].nlargest(MOST_BINS).index.sort_values()]
-    height = 1.5 + 0.23 * max(len(train), 4)
-    # Fixed margins: a study may have hundreds of these, and an automatic layout would double their cost.
-    figure = Figure(figsize=(8, height))
-    margins = {"left": 0.3, "right": 0.97, "bottom": 0.8 / height, "top": 1 - 0.35 / height, "wspace": 0.08}
-    counts, curves = figure.subplots(1, 2, width_ratios=[2, 3], gridspec_kw=margins)
-    figure.text(0.01, 1 - 0.1 / height, shortened(parts["feature"].iloc[0], 80), size=11, va="top")
-    places = range(len(train))
-    counts.barh(places, train["rows"], 0.7, color=PALE)
-    counts.barh(places, train["positives"], 0.7, color=GREY)
-    counts.set_yticks(
-        places, [shortened(name, 36) for name in rounded_bins(train["bin"].tolist(), words)], size=8.5
+
+def feature_bins(parts: pd.DataFrame, words: Wording) -> Sketch:
+    """One feature's WOE in each part, beside its training counts. Bins run down, so that their names fit.
+
+    Every part has the same bins, in the same order.
+    """
+    names = list(dict.fromkeys(parts["part"].tolist()))
+    rows, positives, woe = (
+        parts[column].to_numpy(float).reshape(len(names), -1) for column in ("rows", "positives", "woe")
     )
-    counts.set(xlabel=words("figure.training_rows"), ylim=(len(train) - 0.5, -0.5))
-    counts.xaxis.set(
-        major_locator=MaxNLocator(3, integer=True), major_formatter=StrMethodFormatter("{x:,.0f}")
+    kinds, train = [name if name in STYLES else "validation" for name in names], names.index("train")
+    shown = np.sort(np.argsort(-rows[train], kind="stable")[:MOST_BINS])
+    labels = parts["bin"].to_numpy()[shown].tolist()
+    woe = np.where((rows >= FEW_ROWS) | (np.array(kinds) == "train")[:, None], woe, np.nan)[:, shown]
+
+    floor = TOP + BIN_HEIGHT * max(len(shown), 4)
+    sketch = Sketch(WIDTH, floor + BOTTOM)
+    sketch.text(12, 26, shortened(parts["feature"].iloc[0], 80), LARGE, "l")
+    step = (floor - TOP) / len(shown)
+    heights = TOP + step * (np.arange(len(shown)) + 0.5)
+
+    place = _axis(sketch, COUNTS, floor, (0, 1.05 * rows[train].max()), words("figure.training_rows"), True)
+    for height, at, name in zip(heights, shown, rounded_bins(labels, words), strict=True):
+        sketch.text(COUNTS[0] - 14, height, shortened(name, 36), SMALL, "r")
+        for counts, colour in ((rows, PALE), (positives, GREY)):
+            sketch.box(
+                COUNTS[0], height - 0.35 * step, place(counts[train, at]), height + 0.35 * step, colour
+            )
+
+    low, high = np.nanmin(woe, initial=-0.05), np.nanmax(woe, initial=0.05)
+    place = _axis(
+        sketch, CURVES, floor, (low - 0.05 * (high - low), high + 0.05 * (high - low)), "WOE", False
     )
-    curves.set(xlabel="WOE", ylim=counts.get_ylim(), yticks=[])
-    curves.xaxis.set_major_locator(MaxNLocator(5))
-    curves.axvline(0, color=PALE, zorder=0)
-    styles = {"train": (BLUE, 2, 4), "holdout": (ORANGE, 1.4, 3), "validation": (GREY, 0.6, 2)}
-    lines = {}
-    for part, rows in parts.groupby("part", sort=False):
-        kind = str(part) if part in styles else "validation"
-        woe = rows.set_index("bin")["woe"].reindex(train["bin"])
-        woe = woe.where(
-            rows.set_index("bin")["rows"].reindex(train["bin"]) >= (0 if kind == "train" else FEW_ROWS)
-        )
-        lines[words.get("term", kind)] = _curve(curves, woe, *styles[kind])
-    figure.legend(lines.values(), lines, loc="lower right", ncols=3, fontsize=8.5, borderpad=0.1)
-    return figure
+    sketch.box(place(0) - 1.5, TOP, place(0) + 1.5, floor, PALE)
+    # Missing values and special codes have no place in the order, so the line stops short of them.
+    ordered = [label not in ("missing", "unseen") and not label.startswith("special ") for label in labels]
+    right, legend = WIDTH - 12.0, floor + BOTTOM - 20
+    for kind, (colour, width, dot) in STYLES.items():
+        if kind in kinds:
+            for values in woe[np.array(kinds) == kind]:
+                sketch.curve(np.column_stack([place(values), heights]), ordered, colour, width, dot)
+            right -= sketch.text(right, legend, words.get("term", kind), SMALL, "r") + 14
+            sketch.box(right - 38, legend - width / 2, right, legend + width / 2, colour)
+            right -= 74
+    return sketch
 
 
-def _curve(axes: Axes, woe: pd.Series, colour: str, width: float, size: float) -> Line2D:
-    """Missing values and special codes have no place in the order, so the line stops short of them."""
-    ordered = (~(woe.index.isin(["missing", "unseen"]) | woe.index.str.startswith("special"))).tolist()
-    axes.plot(woe, range(len(woe)), "o", color=colour, markersize=size, zorder=2 + width)
-    return axes.plot(woe.where(ordered), range(len(woe)), color=colour, linewidth=width, zorder=2 + width)[0]
+def _axis(
+    sketch: Sketch, span: tuple[int, int], floor: int, limits: tuple[float, float], title: str, whole: bool
+) -> Callable[[Any], Any]:
+    """Draws a panel's two edges and its scale, and returns the map from values to pixels."""
+    (left, right), (low, high) = span, limits
+
+    def place(value: Any) -> Any:
+        return left + (right - left) * (value - low) / (high - low)
+
+    sketch.box(left - 2, TOP, left, floor, GREY)
+    sketch.box(left - 2, floor, right, floor + 2, GREY)
+    for tick in MaxNLocator(3 if whole else 5, steps=[1, 2, 5], integer=whole).tick_values(low, high):
+        if low <= tick <= high:
+            sketch.box(place(tick) - 1, floor, place(tick) + 1, floor + 8, GREY)
+            written = f"{tick:,.0f}" if whole else f"{round(tick, 9):zg}".replace("-", "−")
+            sketch.text(place(tick), floor + 24, written, NORMAL)
+    sketch.text((left + right) / 2, floor + 56, title, NORMAL)
+    return place
 
 
 def woe_curves(bins: pd.DataFrame, words: Wording) -> Figure:

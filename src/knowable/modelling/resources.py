@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 import psutil
 
+from knowable.binning.binner import Binner
 from knowable.modelling.encoder import CannotFit
 from knowable.modelling.search import validate
 from knowable.notices import warn
@@ -61,6 +62,8 @@ def fit_peak_mb(rows: pd.DataFrame, fold: Fold, model: Candidate, preparation: P
     """The most that Python and numpy allocate at once for one fit and its validation."""
     # Weights take next to no memory, and boosting's weighted quantiles are very slow to trace.
     model = model.model_copy(update={"class_weight": "none"})
+    if model.encoding == "woe":  # loading the compiled loops is no part of a fit, and is slow to trace
+        Binner().fit([[0], [1]], [0, 1])
     tracemalloc.start()
     try:
         # The search says why a model cannot be fitted, and whether that matters.

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from knowable.errors import StudyError
+from knowable.errors import StudyError, listing
+from knowable.notices import warn
 from knowable.panel.build import feature_rows
 from knowable.panel.outcome import check_outcomes, outcome_labels
 from knowable.panel.top_quantile import pairs, top_quantile_labels
@@ -37,10 +38,14 @@ def labelled_rows(frame: pd.DataFrame, panel: Panel, features: Features, label: 
     return rows[[*(name for name in ROW_COLUMNS if name in rows), *features.names]].reset_index(drop=True)
 
 
-def refuse_empty_features(rows: pd.DataFrame, which: str) -> None:
-    for name in rows.columns.difference(ROW_COLUMNS, sort=False):
-        if rows[name].isna().all():
-            raise StudyError(
-                f"features: {name!r} is missing in all {len(rows):,} {which}. Remove it from the features, "
-                "or check its column, its join and the dates that it covers."
-            )
+def check_empty_features(train: pd.DataFrame) -> None:
+    """The fits leave out a feature that has no value. With none left, there is nothing to study."""
+    features = train.columns.difference(ROW_COLUMNS, sort=False)
+    empty = [name for name in features if train[name].isna().all()]
+    if len(empty) == len(features):
+        raise StudyError(
+            f"features: every one ({listing(empty)}) is missing in all {len(train):,} training rows. "
+            "Check their columns, their joins and the dates that they cover."
+        )
+    if empty:
+        warn("empty_features", rows=len(train), names=listing(empty))
