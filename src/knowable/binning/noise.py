@@ -42,11 +42,9 @@ class Shuffles:
 
     def are_beaten_by(self, iv: float) -> bool:
         """Whether `iv` is over the floor, from no more shuffles than it takes to tell."""
-        # Merging never raises an IV, unless a cell lacks a class and has its WOE adjusted.
-        is_mixed = ((self.positives > 0) & (self.positives < self.rows) | (self.rows == 0)).all(axis=1)
         nearly = iv * (1 - 1e-6)
-        likeliest = np.argsort(-self.unmerged_iv)
-        doubtful = likeliest[(~is_mixed | (self.unmerged_iv >= nearly))[likeliest]]
+        ceilings = self._ceilings(nearly)
+        doubtful = np.argsort(-ceilings)[: np.count_nonzero(ceilings >= nearly)]
         ivs = np.empty(0)
         while np.count_nonzero(ivs >= nearly) + len(doubtful) >= ABOVE_FLOOR:
             if not len(doubtful):
@@ -55,6 +53,26 @@ class Shuffles:
             if np.count_nonzero(ivs >= iv) > ABOVE_FLOOR:
                 return False
         return True
+
+    def _ceilings(self, enough: float) -> np.ndarray:
+        """An upper bound on each draw's IV, tightened where it reaches `enough`."""
+        from knowable.binning.optimal import iv_ceilings  # so that only what cuts bins pays for numba
+
+        # Merging never raises an IV, unless a cell lacks a class and has its WOE adjusted.
+        is_mixed = ((self.positives > 0) & (self.positives < self.rows) | (self.rows == 0)).all(axis=1)
+        ceilings, binning = np.where(is_mixed, self.unmerged_iv, np.inf), self.feature.binning
+        loose = np.flatnonzero(ceilings >= enough)
+        is_searched = self.feature.tally.values is not None and self.feature.fixed_cuts is None
+        if (
+            is_searched
+            and binning.method == "optimal"
+            and self.rows.shape[1] > 1
+            and len(loose) >= ABOVE_FLOOR
+        ):
+            counts = Counts.of_cells(self.rows[loose], self.positives[loose], self.totals)
+            tighter = iv_ceilings(counts, binning.max_bins, counts.least_rows(binning.min_share))
+            ceilings[loose] = tighter + self.extra_iv[loose]
+        return ceilings
 
     def _ivs(self, draws: np.ndarray) -> np.ndarray:
         feature, rows, positives = self.feature, self.rows[draws], self.positives[draws]

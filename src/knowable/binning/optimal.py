@@ -44,6 +44,30 @@ def optimal_bounds(counts: Counts, max_bins: int, least_rows: int, trend: str) -
     return bounds
 
 
+def iv_ceilings(counts: Counts, max_bins: int, least_rows: int) -> np.ndarray:
+    """Each draw's greatest IV under no trend at all, which costs a fraction of a search under one."""
+    totals, (iv, rate) = (
+        np.array(counts.totals, dtype=float),
+        np.empty((2, counts.cells + 1, counts.cells + 1)),
+    )
+    ceilings = np.empty(counts.draws)
+    for draw, (rows, positives) in enumerate(zip(counts.rows, counts.positives, strict=True)):
+        _score_every_bin(rows, positives, totals, least_rows, 0.0, iv, rate)
+        ceilings[draw] = _greatest_sum(iv, max_bins)
+    return ceilings
+
+
+@compiled
+def _greatest_sum(iv: np.ndarray, max_bins: int) -> float:
+    best = np.full((len(iv), max_bins + 1), -np.inf)  # by [end, most bins]
+    best[0] = 0
+    for end in range(1, len(iv)):
+        for start in range(end):
+            for bins in range(max_bins):
+                best[end, bins + 1] = max(best[end, bins + 1], best[start, bins] + iv[end, start])
+    return best[-1, -1]
+
+
 @compiled
 def _score_every_bin(
     running_rows: np.ndarray,
