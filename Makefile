@@ -45,6 +45,7 @@ bench: install .venv-binning .venv-heu
 	$(BIN)/python benchmarks/daily_panel.py
 	$(BIN)/python benchmarks/search.py
 	$(BIN)/python benchmarks/verdict.py
+	$(if $(RELEASE),$(BIN)/python benchmarks/scorecard.py --release $(RELEASE) $(if $(LOANS),--study $(LOANS)))
 	.venv-binning/bin/python benchmarks/binning.py $(if $(CREDIT),--credit $(CREDIT))
 	$(BIN)/python benchmarks/federated.py $$(test -d .venv-heu && echo --heu .venv-heu/bin/python)
 

@@ -1,4 +1,4 @@
-"""A numeric column's distinct values, with running counts."""
+"""The passes over a long numeric column: its distinct values, their running counts, and its ties."""
 
 import numpy as np
 
@@ -60,8 +60,35 @@ def _run_through(
     running_rows[0] = running_positives[0] = 0
     for row in range(len(running_rows) - 1):
         value = values[row]
-        # A value's positives are no more than its rows, so taking one for each row takes them all.
-        positives += of_positives[positives] == value
-        values[cells], running_rows[cells + 1], running_positives[cells + 1] = value, row + 1, positives
-        cells += value != values[row + 1]
+        if value != values[row + 1]:
+            while of_positives[positives] == value:
+                positives += 1
+            values[cells], running_rows[cells + 1], running_positives[cells + 1] = value, row + 1, positives
+            cells += 1
     return cells
+
+
+@compiled
+def largest_cells(running: np.ndarray, count: int) -> np.ndarray:
+    """The rows of the `count` largest cells, descending."""
+    largest = np.zeros(count)
+    for cell in range(1, len(running)):
+        rows, place = running[cell] - running[cell - 1], count - 1
+        if rows > largest[place]:
+            while place and largest[place - 1] < rows:
+                largest[place] = largest[place - 1]
+                place -= 1
+            largest[place] = rows
+    return largest
+
+
+@compiled
+def capped(running: np.ndarray, most: float) -> tuple[np.ndarray, np.ndarray]:
+    """The running total if no cell counts for more than `most`, and which cells reach that."""
+    filled, is_full, total = np.empty(len(running)), np.empty(len(running) - 1, np.bool_), 0.0
+    filled[0] = 0
+    for cell in range(len(is_full)):
+        rows = running[cell + 1] - running[cell]
+        total += min(rows, most)
+        filled[cell + 1], is_full[cell] = total, rows >= most
+    return filled, is_full

@@ -21,7 +21,7 @@ def cut_values(values: np.ndarray, counts: Counts, binning: Binning) -> np.ndarr
     if binning.method in UNSUPERVISED or isinstance(binning.prebins, list):
         grid = grid_cuts(values, counts, binning)
         return grid[_chosen(counts.at(bounds_of(values, grid)), binning) - 1]
-    bounds = prebin_bounds(np.diff(counts.rows[0]), binning.prebins)
+    bounds = prebin_bounds(counts.rows[0], binning.prebins)
     return _midpoints(values, bounds[_chosen(counts.at(bounds), binning)])
 
 
@@ -61,11 +61,11 @@ def grid_cuts(values: np.ndarray, counts: Counts, binning: Binning) -> np.ndarra
     """An unsupervised method's cuts, or a supervised one's pre-bins."""
     if len(values) < 2:
         return np.array([])
-    rows = np.diff(counts.rows[0])
+    rows = counts.rows[0]
     if binning.method == "equal_width":
         return _tidied(np.unique(np.linspace(values[0], values[-1], binning.max_bins + 1)[1:-1]), values)
     if binning.method == "equal_frequency":
-        return equal_frequency_cuts(np.repeat(values, rows.astype(np.intp)), binning.max_bins)
+        return equal_frequency_cuts(np.repeat(values, np.diff(rows).astype(np.intp)), binning.max_bins)
     if binning.method in SPLITTING:
         return _midpoints(values, prebin_bounds(rows, SPLITTING_PREBINS)[1:-1])
     if isinstance(binning.prebins, list):

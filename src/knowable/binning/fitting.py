@@ -79,7 +79,7 @@ class Feature:
         return self._cut_at(grid_cuts(tally.values, tally.counts, self.binning))
 
     def with_lower_share(self, bins: Bins) -> tuple[float, Bins] | None:
-        """Where `min_share` alone left `bins` uncut: a lower one that finds some IV, and the bins it gives."""
+        """Where `min_share` alone left `bins` uncut: a lower one that finds some IV, and its bins."""
         counts = self.tally.counts
         if bins.reason != "no_cut" or self.binning.method in UNSUPERVISED:
             return None
@@ -140,7 +140,7 @@ def category_bounds(counts: Counts, binning: Binning) -> Bounds:
         return search(counts, binning)
     if counts.cells <= prebin_count(binning):
         return search(counts, binning)
-    grids = [prebin_bounds(rows, prebin_count(binning)) for rows in np.diff(counts.rows)]
+    grids = [prebin_bounds(rows, prebin_count(binning)) for rows in counts.rows]
     padded = np.full((counts.draws, max(map(len, grids))), counts.cells)
     for row, grid in zip(padded, grids, strict=True):
         row[: len(grid)] = grid
