@@ -227,7 +227,7 @@ def test_four_times_the_rows_is_at_most_about_four_times_the_work(method, monkey
 
     def counting(module, name, size):
         original = getattr(module, name)
-        monkeypatch.setattr(module, name, lambda *a: work.append(size(a[0])) or original(*a))
+        monkeypatch.setattr(module, name, lambda *a, **k: work.append(size(a[0])) or original(*a, **k))
 
     counting(greedy, "merge_bounds", lambda counts: counts.cells**2)
     counting(optimal, "optimal_bounds", lambda counts: counts.cells**2)

@@ -52,7 +52,8 @@ def _fields(bins: Bins) -> dict[str, Any]:
 def bins_from(entry: dict[str, Any], format: int) -> Bins:
     names = [field.name for field in fields(Bins) if format > 1 or field.name not in SINCE_FORMAT_2]
     stored = {name: entry[name] for name in names}
-    bins = Bins(**stored | {"neutral": tuple(stored.get("neutral", ()))})
+    stored["neutral"] = tuple(stored.get("neutral", ()))
+    bins = Bins(**stored)
     TypeAdapter(Bins).validate_python(vars(bins))
     if not set(bins.neutral) <= set(range(len(bins.negatives))):
         raise ValueError(f"{entry['feature']!r} has no bins {list(bins.neutral)} to be neutral")

@@ -112,7 +112,8 @@ class Feature:
             for running, extra in zip((tally.counts.rows, tally.counts.positives), tally.extra.T, strict=True)
         )
         # No least share holds for special codes, for missing values, or for all the others as one bin.
-        unbounded = range(len(bounds) - 1 if len(bounds) > 2 else 0, len(rows))
+        is_exempt = len(bounds) == 2 and rows[0] < tally.counts.least_rows(self.binning.min_share)
+        unbounded = range(0 if is_exempt else len(bounds) - 1, len(rows))
         least = min(rare_rows(self.binning), sum(rows))
         neutral = tuple(position for position in unbounded if 0 < rows[position] < least)
         negatives = np.subtract(rows, positives).tolist()
