@@ -4,6 +4,7 @@ import pytest
 from filelock import FileLock
 
 from knowable.runs.workers import ONE_INNER_THREAD
+from tests.databases import database, postgresql_url  # noqa: F401 (fixtures)
 from tests.studies import Folder
 
 os.environ.update(ONE_INNER_THREAD)  # as in a stage's worker, for the stages that tests run in process

@@ -69,6 +69,7 @@ if any(candidate.has_scorecard for candidate in study.model.candidates):
 
     use rule small as scorecard with:
         input:
+            **ROWS,
             pipeline=rules.fit.output.pipeline,
         output:
             table=table("scorecard", "holdout", key=["feature", "bin"]),
