@@ -10,6 +10,11 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 
 
+if not (study.label and study.label.task == "factors"):  # whose factors would not fit in one table
+
+    include: "workflow/rules/panel.smk"
+
+
 if study.is_modelled:
 
     include: f"workflow/rules/{study.label.task}.smk"

@@ -1,11 +1,13 @@
 """The files that stages hand to one another. Equal content gives equal bytes."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.csv
 import pyarrow.parquet as pq
 
 from knowable.splits.partition import Partition
@@ -15,9 +17,25 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
     table.to_csv(path, index=False, date_format="%Y-%m-%d", lineterminator="\n")
 
 
-def read_table(path: Path, text: list[str] | None = None) -> pd.DataFrame:
+def write_long_table(parts: Iterable[pd.DataFrame], path: Path) -> None:
+    """For millions of lines, which come in parts. Arrow writes them ten times faster, and quotes all text."""
+    with path.open("wb") as file:
+        for number, part in enumerate(parts):
+            table = pa.Table.from_pandas(part, preserve_index=False)
+            days = [
+                pa.field(f.name, pa.date32()) if pa.types.is_timestamp(f.type) else f for f in table.schema
+            ]
+            file.write(b"" if number else f"{','.join(part)}\n".encode())
+            pyarrow.csv.write_csv(
+                table.cast(pa.schema(days)), file, pyarrow.csv.WriteOptions(include_header=False)
+            )
+
+
+def read_table(path: Path, text: list[str] | None = None, rows: int | None = None) -> pd.DataFrame:
     """Columns in `text` stay as written, so that a category such as 007 or NA is not reinterpreted."""
-    return pd.read_csv(path, dtype=dict.fromkeys(text or [], "str"), keep_default_na=False, na_values=[""])
+    return pd.read_csv(
+        path, dtype=dict.fromkeys(text or [], "str"), keep_default_na=False, na_values=[""], nrows=rows
+    )
 
 
 def write_frame(frame: pd.DataFrame, path: Path) -> None:

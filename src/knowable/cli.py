@@ -28,6 +28,7 @@ Folder = Annotated[Path, typer.Argument(metavar="[DIR]", help="The study.", exis
 class Example(StrEnum):
     market = "market"
     credit = "credit"
+    factors = "factors"
     federated = "federated"
 
 

@@ -8,7 +8,10 @@ from knowable.settings.loading import CONFIG
 
 _INSTALLED = Path(__file__).with_name("packaged")
 ROOT = _INSTALLED if _INSTALLED.is_dir() else Path(__file__).parents[2]
-EXAMPLES = {"market": ROOT / "config" / "config.yaml", "credit": ROOT / "config" / "credit.yaml"}
+EXAMPLES = {
+    name: ROOT / "config" / f"{name}.yaml".replace("market", "config")
+    for name in ("market", "credit", "factors")
+}
 SCHEDULING = ("-c", "-j", "-e", "--cores", "--jobs", "--profile", "--executor")
 
 

@@ -7,7 +7,8 @@ import pytest
 from knowable.artifacts import read_frame, write_frame
 from knowable.errors import StudyError
 from knowable.formulas.operators import OPERATORS, Operator, Reach
-from knowable.leaks.refit import findings, leak_audit, model_comparisons
+from knowable.leaks.findings import findings, leak_audit
+from knowable.leaks.refit import model_comparisons
 from knowable.leaks.replay import differs, gathered, random_features, replay_at
 from knowable.panel.build import build_panel
 from knowable.panel.labelled import labelled_rows

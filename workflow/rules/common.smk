@@ -8,7 +8,8 @@ uses = conductor.uses
 CORE = """horizon_audit split_audit winsor_audit oof_fold_audit groupkfold_audit pca_loadings pca_variance
 class_weights time_fold_audit parallel_timing grid_search holdout""".split()
 # Each section of the report holds its tables in the order of their rules, and each table its figures.
-LAYOUT = {name: {} for name in "data splits transforms features model holdout federated".split()}
+SECTIONS = study.label.sections if study.label else ["federated"]
+LAYOUT = {name: {} for name in SECTIONS}
 FIGURES = []
 
 
@@ -47,7 +48,9 @@ def figure(name, beside):
 
 
 def shown(path, section):
-    return report(path, caption=f"../captions/{section}.rst", category=section.capitalize())
+    return report(
+        path, caption=f"{workflow.basedir}/workflow/captions/{section}.rst", category=section.capitalize()
+    )
 
 
 def tables(names):

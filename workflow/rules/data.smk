@@ -1,4 +1,4 @@
-# From the user's files to labelled rows.
+# From the user's files to typed sources.
 
 
 if study.simulate and study.simulate.kind == "market":
@@ -20,6 +20,15 @@ if study.simulate and study.simulate.kind == "credit":
             settings=uses("simulate", "seed"),
 
 
+if study.simulate and study.simulate.kind == "daily":
+
+    use rule small as simulate_bars with:
+        output:
+            bars="results/simulated/daily.parquet",
+        params:
+            settings=uses("simulate", "seed"),
+
+
 use rule heavy as read with:
     input:
         files=conductor.files(),
@@ -32,24 +41,3 @@ use rule heavy as read with:
 # The settings that lead from the sources to the features.
 BUILDING = "sources panel universe features label expressions needs_every_date allows_repeats".split()
 SOURCES = {"sources": rules.read.output.sources, "code": conductor.feature_code()}
-
-
-use rule small as panel with:
-    input:
-        **SOURCES,
-    output:
-        panel="results/data/panel.parquet",
-    threads: conductor.cores if study.features.has_formulas else 1
-    params:
-        settings=uses(*BUILDING),
-
-
-if study.label:
-
-    use rule small as labels with:
-        input:
-            panel=rules.panel.output.panel,
-        output:
-            rows="results/data/rows.parquet",
-        params:
-            settings=uses("panel", "features", "label"),

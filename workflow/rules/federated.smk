@@ -5,7 +5,7 @@ from knowable.federated.turn import take_turn
 from knowable.orchestration.conductor import refusing
 
 HOLDS_LABELS = bool(study.federated) and study.federated.role == "labels"
-TAKING_PART = rules.labels.output.rows if HOLDS_LABELS else rules.panel.output.panel
+TAKING_PART = f"results/data/{'rows' if HOLDS_LABELS else 'panel'}.parquet"
 with refusing():
     HAS_COUNTS = HOLDS_LABELS and expects_counts(conductor.folder)
 

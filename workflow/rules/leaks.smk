@@ -53,15 +53,7 @@ if study.panel.date:
         params:
             settings=uses("model.configured", "preparation", "resources"),
 
-    # Apart from the audit, so that its table is still there to read when this stops the run.
-    use rule small as leak_gate with:
-        input:
-            findings=rules.leak_audit.output.findings,
-        output:
-            passed="results/data/leaks_accepted.json",
-        priority: 1
-        params:
-            settings=uses("leaks"),
+    include: "leak_gate.smk"
 
 else:
     absent("leak_audit", "data")

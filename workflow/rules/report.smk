@@ -2,7 +2,7 @@
 
 
 TABLES = tables(conductor.tables)
-FACTS = conductor.outputs("data_checks.json", "leaks_accepted.json", "choice.json")
+FACTS = conductor.outputs("data_checks.json", "leaks_accepted.json", "choice.json", "formulas.json")
 
 
 if TABLES:

@@ -1,5 +1,6 @@
 from knowable.artifacts import read_frame, read_json, read_rows, write_json, write_table
-from knowable.leaks.refit import findings, leak_audit, model_comparisons
+from knowable.leaks.findings import findings, leak_audit
+from knowable.leaks.refit import model_comparisons
 from knowable.modelling.resources import plan
 from knowable.runs.job import Job
 

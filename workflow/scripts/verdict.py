@@ -7,5 +7,7 @@ def main(job: Job) -> None:
     label = job.settings.label
     assert label
     scores = (read_table if job.input.scores.suffix == ".csv" else read_frame)(job.input.scores)
-    verdict = TASKS[label.task].verdict(scores, read_frame(job.input.rows), label.horizon_months)
+    verdict = TASKS[label.task].verdict(
+        scores, read_frame(job.input.rows), getattr(label, "horizon_months", None)
+    )
     write_table(verdict, job.output.table)

@@ -1,7 +1,9 @@
-from knowable.report.cells import typed_table
+from knowable.report.cells import MOST_LINES, typed_table
 from knowable.report.workbook import write_workbook
 from knowable.runs.job import Job
 
 
 def main(job: Job) -> None:
-    write_workbook({path.stem: typed_table(path) for path in job.input.tables}, job.output.workbook)
+    files = {path.stem: path for path in job.input.tables}
+    longest = MOST_LINES if "factor_ic" in files else None
+    write_workbook({name: typed_table(path, longest) for name, path in files.items()}, job.output.workbook)

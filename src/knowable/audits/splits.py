@@ -1,9 +1,12 @@
 """Recounts of the splits from the row positions that estimators receive, without the purge's own code."""
 
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 
 from knowable.errors import Finding, StudyError
-from knowable.splits.partition import Partition
+from knowable.splits.partition import ROLES, Partition
 from knowable.splits.purge import Fold
 
 
@@ -26,6 +29,20 @@ def audited(rows: pd.DataFrame, partition: Partition, audit_rows: str) -> Partit
     return partition
 
 
+def by_row(rows: pd.DataFrame, dates: pd.DataFrame, partition: Partition) -> tuple[pd.DataFrame, Partition]:
+    """The labelled rows, and their positions in the folds of a partition of their dates."""
+    numbers = np.repeat(np.arange(len(dates)), dates["rows"])[rows["label"].notna()]
+    dated = {name: dates[name].to_numpy()[numbers] for name in ("feature_date", "label_available_date")}
+
+    def spread(fold: Fold) -> Fold:
+        return replace(
+            fold, **{role: np.flatnonzero(np.isin(numbers, getattr(fold, role))) for role in ROLES}
+        )
+
+    labelled = rows.dropna().reset_index(drop=True).assign(**dated)
+    return labelled, Partition(spread(partition.final), list(map(spread, partition.folds)))
+
+
 def split_audit(rows: pd.DataFrame, partition: Partition, embargo_days: int) -> pd.DataFrame:
     _refuse_empty(partition.final)
     records = []
@@ -42,7 +59,7 @@ def split_audit(rows: pd.DataFrame, partition: Partition, embargo_days: int) -> 
                     "rows": len(held),
                     "purged": len(final.purged) * is_train,
                     "illegal_labels": _illegal(rows, final, embargo_days)["illegal_labels"] * is_train,
-                    "positive_rate": held["label"].mean(),
+                    "positive_rate": (held["label"] > 0).mean(),
                 }
             )
     return pd.DataFrame(records)

@@ -31,11 +31,12 @@ def print_table(title: str, header: list[str], rows: list[list[str]]) -> None:
 
 def print_runs(runs: list[Record]) -> None:
     rows = []
+    metrics = ("rank_ic", "spread") if "rank_ic" in runs[-1]["headline"] else ("roc_auc", "pr_auc")
     for before, run in zip([None, *runs], runs, strict=False):
         headline = run["headline"]
         changed = what_changed(before, run) + " (some targets only)" * bool(run["stale"])
         verdict = "leak" if headline.get("leaks") else headline.get("verdict", {}).get("verdict", "")
-        scores = [f"{headline[name]:.4f}" if name in headline else "" for name in ("roc_auc", "pr_auc")]
+        scores = [f"{headline[name]:.4f}" if name in headline else "" for name in metrics]
         rows.append(
             [
                 str(run["run"]),
@@ -46,7 +47,7 @@ def print_runs(runs: list[Record]) -> None:
                 str(headline.get("looks", "")),
             ]
         )
-    print_table("", ["id", "time", "what changed", "verdict", "roc_auc", "pr_auc", "looks"], rows)
+    print_table("", ["id", "time", "what changed", "verdict", *metrics, "looks"], rows)
 
 
 def print_difference(heading: str, found: Record) -> None:

@@ -51,6 +51,15 @@ def legend_below(figure: Figure, columns: int = 4) -> Figure:
     return figure
 
 
+def percent(value: float, _: object = None) -> str:
+    """A tick's label, with every digit that it has.
+
+    >>> percent(0.025), percent(0.07), percent(-1e-19)
+    ('2.5%', '7%', '0%')
+    """
+    return f"{round(100 * value, 8):zg}%"
+
+
 def shortened(text: str, width: int = 32) -> str:
     """
     >>> shortened("电力设备及新能源", 8), shortened("bank", 8)

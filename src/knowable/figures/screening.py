@@ -35,15 +35,15 @@ def iv_ranking(screening: pd.DataFrame, min_iv: float, words: Wording) -> Figure
     return legend_below(figure)
 
 
-def correlation_map(pairs: pd.DataFrame, ranked: list[str], words: Wording) -> Figure:
+def correlation_map(
+    pairs: pd.DataFrame, ranked: list[str], words: Wording, column: str = "woe_r", title: str = "correlation"
+) -> Figure:
     features = pd.Index(ranked[:SHOWN])
     matrix = np.eye(len(features))
     shown = pairs[pairs["feature"].isin(features) & pairs["other"].isin(features)]
     one, other = features.get_indexer(shown["feature"]), features.get_indexer(shown["other"])
-    matrix[one, other] = matrix[other, one] = shown["woe_r"]
-    figure, axes = canvas(
-        _title("correlation", len(ranked), words), height=min(2.8 + 0.22 * len(features), 7.5)
-    )
+    matrix[one, other] = matrix[other, one] = shown[column]
+    figure, axes = canvas(_title(title, len(ranked), words), height=min(2.8 + 0.22 * len(features), 7.5))
     figure.colorbar(
         axes.imshow(matrix, cmap="RdBu_r", vmin=-1, vmax=1, aspect="auto"), aspect=30
     ).outline.set_visible(False)

@@ -9,11 +9,12 @@ from pydantic import BeforeValidator, Field
 
 from knowable.errors import listing
 from knowable.labels.outcome import Outcome
+from knowable.labels.returns import Return
 from knowable.labels.top_quantile import TopQuantile
 from knowable.notices import suggestion
 from knowable.settings.base import number_if_plain
 
-Kinds = TopQuantile | Outcome  # the first is the default
+Kinds = TopQuantile | Outcome | Return  # the first is the default
 KINDS = {kind.model_fields["kind"].default: kind for kind in get_args(Kinds)}
 
 
@@ -26,7 +27,11 @@ def _of_one_kind(given: Any) -> Any:
         raise ValueError(f"kind {given['kind']!r} is not allowed. {suggestion(kind, KINDS)}")
     fields = {key: field for other in KINDS.values() for key, field in other.model_fields.items()}
     foreign = given.keys() & fields.keys() - KINDS[kind].model_fields.keys()
-    if idle := [key for key in sorted(foreign) if _spelled(given[key]) != _spelled(fields[key].default)]:
+    if idle := [
+        key
+        for key in sorted(foreign)
+        if _spelled(given[key]) != _spelled(fields[key].get_default(call_default_factory=True))
+    ]:
         raise ValueError(f"kind {kind} takes no {listing(idle)}. Remove it or change kind.")
     return {key: value for key, value in given.items() if key not in foreign} | {"kind": kind}
 

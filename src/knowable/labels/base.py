@@ -19,7 +19,17 @@ if TYPE_CHECKING:
 
 class Label(Section):
     task: ClassVar[str] = "classification"  # names its `Task`, and the file of rules for that task's tables
+    sections: ClassVar[list[str]] = [
+        "data",
+        "splits",
+        "transforms",
+        "features",
+        "model",
+        "holdout",
+        "federated",
+    ]
     audits: ClassVar[tuple[str, ...]] = ()  # tables that only this kind has
+    defaults: ClassVar[dict[str, dict[str, Any]]] = {}  # of other sections, where this kind has its own
     is_of_one_row: ClassVar[bool] = False  # so no other row of its entity matters to it
 
     @property

@@ -15,8 +15,6 @@ from knowable.settings.pipeline import Preparation
 from knowable.splits.partition import Partition
 from knowable.splits.purge import Fold
 
-COLUMNS = ["decision_date", "subject", "rows_compared", "rows_changed", "status"]
-
 
 def model_comparisons(
     rows: pd.DataFrame,
@@ -48,17 +46,3 @@ def model_comparisons(
         return replace(found, cause="features" if same_labels else "labels") if found.cause else found
 
     return [asdict(found) for found in in_parallel(comparison, [*partition.folds, partition.final], workers)]
-
-
-def leak_audit(comparisons: list[dict[str, Any]]) -> pd.DataFrame:
-    return pd.DataFrame(comparisons)[COLUMNS].sort_values("decision_date", kind="stable")
-
-
-def findings(comparisons: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The first date at which each subject leaks or is random, and the subjects that no date could test."""
-    tested = {found["subject"] for found in comparisons if found["status"] != "untested"}
-    first: dict[str, dict[str, Any]] = {}
-    for found in comparisons:
-        if found["status"] in ("leak", "random") or found["subject"] not in tested:
-            first.setdefault(found["subject"], found)
-    return list(first.values())

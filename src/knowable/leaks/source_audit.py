@@ -16,6 +16,7 @@ from knowable.settings.study import Study
 
 Check = dict[str, Any]  # check, subject, rows, and any further values for its message
 NEAR_LABEL_AUC = 0.9
+NEAR_LABEL_IC = 0.3  # the best honest factors have about 0.1
 MIN_CATEGORY_ROWS = 20
 MIN_CLASS_ROWS = 10
 SURVIVOR_DAYS = 31  # an entity last seen this close to the end has not left
@@ -90,6 +91,12 @@ def _history_checks(keys: np.ndarray, content: np.ndarray, path: str) -> Iterato
     # In a daily panel a suspension is no exit; in a coarser one, missing the last date is.
     has_left = last_days <= (before_end if end - before_end > 7 else end - SURVIVOR_DAYS - 1)
     yield _check("survivors_only", path, 0 if has_left.any() else len(last_days))
+
+
+def return_checks(price: str, jumps: int, summary: pd.DataFrame) -> Iterator[Check]:
+    yield _check("price_jump", price, jumps)
+    for line in summary[summary["rank_ic"].abs() > NEAR_LABEL_IC].itertuples():
+        yield _check("near_label", line.feature, line.dates, rank_ic=line.rank_ic, phrase="near_return")
 
 
 def near_label_checks(train: pd.DataFrame, features: Features) -> Iterator[Check]:

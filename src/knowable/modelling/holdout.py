@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -41,14 +42,18 @@ def holdout_scores(holdout: pd.DataFrame, threshold: float) -> pd.DataFrame:
     return pd.DataFrame(scores.items(), columns=["metric", "value"])
 
 
-def look(holdout: pd.DataFrame, identity: list[Any]) -> dict[str, str]:
+def look(holdout: pd.DataFrame, identity: list[Any], also_seen: Iterable[str] = ()) -> dict[str, str]:
     """Names for the ledger. A dated holdout stays the same one as it grows, or as its universe changes."""
     decision = holdout["feature_date"].min()
     which = sorted(holdout["entity"]) if pd.isna(decision) else f"{decision:%Y-%m-%d}"
     # A few sums tell models apart. Of thousands of rounded rows, some would flip with a solver's last digit.
     probability = holdout["probability"].to_numpy()
     sums = [np.mean(probability * np.cos(wave * np.arange(len(holdout)))) for wave in range(3)]
-    names = {"holdout": [which, identity], "model": [f"{value:z.7f}" for value in (*sums, probability.std())]}
+    names: dict[str, list[Any]] = {
+        "holdout": [which, identity],
+        "model": [f"{value:z.7f}" for value in (*sums, probability.std())],
+    }
+    names["model"] += also_seen
     return {key: hashlib.sha256(json.dumps(name).encode()).hexdigest() for key, name in names.items()}
 
 

@@ -16,3 +16,9 @@ over_budget:
 audited:
   en: "{finding}"
   zh: "{finding}"
+no_factor_selected:
+  en: "No factor is selected before {date:%Y-%m-%d}, so that fit gives every row the same score."
+  zh: "{date:%Y-%m-%d} 之前没有因子入选，该次拟合对所有行给出相同的得分。"
+empty_factors:
+  en: "These factors have no IC on any training date, as they are missing or constant: {names}."
+  zh: "以下因子缺失或为常数，在所有训练日期上都没有 IC：{names}。"

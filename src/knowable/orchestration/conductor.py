@@ -121,12 +121,13 @@ class Conductor:
         return [ancient(file.as_posix()) for file in dict.fromkeys(files)]
 
     def uses(self, *keys: str, **params: Any) -> Callable[..., Record]:
-        """The settings that a rule's script may read, and its other values. Its results depend on both."""
+        """The settings that a rule's script may read, and its other values, or functions of its wildcards."""
 
         # Taking `input` makes this a derived param, which Snakemake does not import pandas to record.
         def used(wildcards: Any = None, input: Any = None) -> Record:
             settings = {key: to_jsonable_python(attrgetter(key)(self.study)) for key in sorted(keys)}
-            return {"settings": settings, "params": params}
+            given = {name: value(wildcards) if callable(value) else value for name, value in params.items()}
+            return {"settings": settings, "params": given}
 
         return used
 

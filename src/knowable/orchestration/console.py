@@ -31,8 +31,9 @@ def summary(manifest: Record, folder: Path) -> str:
         lines.append(f"{words('leaks_lead')}: {words.names(headline['leaks'])}.")
     if "verdict" in headline:
         lines.append(words.verdict(headline["verdict"]))
-    if "roc_auc" in headline:
-        lines.append(f"{words('holdout_scores', **headline)} {words('looks', **headline)}")
+    for metric, phrase in {"roc_auc": "holdout_scores", "spread": "holdout_ic"}.items():
+        if metric in headline:
+            lines.append(f"{words(phrase, **headline)} {words('looks', **headline)}")
     counts = Counter(stage["status"] for stage in stages.values())
     lines.append(
         "Stages: "

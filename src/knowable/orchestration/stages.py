@@ -35,9 +35,12 @@ def _wanted(rule: Any, later: list[Stage]) -> Iterator[dict[str, str]]:
     if not rule.wildcard_names:
         yield {}
         return
-    found = glob_wildcards(str(rule.output[0]), [path.as_posix() for stage in later for path in stage.inputs])
-    for values in dict.fromkeys(zip(*found, strict=True)):
-        yield dict(zip(found._fields, values, strict=True))
+    asked = [path.as_posix() for stage in later for path in stage.inputs]
+    found = (glob_wildcards(str(pattern), asked) for pattern in rule.output)
+    pairs = (
+        tuple(zip(one._fields, values, strict=True)) for one in found for values in zip(*one, strict=True)
+    )
+    yield from map(dict, dict.fromkeys(pairs))
 
 
 def _files(named: Any, wildcards: dict[str, str]) -> Files:

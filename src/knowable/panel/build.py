@@ -34,7 +34,7 @@ def build_panel(
     if features.has_formulas:
         program = features.program()
         of_label = [name for _, name in study.label.columns if name] if study.label else []
-        needed = features.behind([*features.names, *of_label])
+        needed = features.behind([*features.names, *features.neutralise, *of_label])
         names = [name for name in program.names if name in needed]
         frame = frame.join(computed(program.only(names), frame, study, threads=threads))
     if study.needs_every_date:
@@ -93,4 +93,9 @@ def feature_rows(frame: pd.DataFrame, panel: Panel, features: Features) -> pd.Da
                 f"features.categorical: {name!r} has {count:,} categories, and the limit is "
                 f"{MAX_CATEGORIES:,}. An id or free text is no feature; a quantity belongs under numeric."
             )
-    return pd.DataFrame(columns).sort_values("feature_date", kind="stable")
+    if features.neutralise or features.normalise != "none":
+        from knowable.panel.sections import within_dates
+
+        values = pd.DataFrame({name: columns[name] for name in features.numeric})
+        columns |= within_dates(values, dates, frame[features.neutralise], features.normalise)
+    return pd.DataFrame(columns, frame.index).sort_values("feature_date", kind="stable")

@@ -10,11 +10,17 @@ import pandas as pd
 from knowable.artifacts import read_table
 
 USER_TEXT = ["feature", "other", "category", "bin", "subject", "parameter", "correlated_with"]
+MOST_LINES = 20_000  # of a factor study's table, in the page and the workbook; its CSV may have millions
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
-def typed_table(path: Path) -> pd.DataFrame:
-    table = read_table(path, [*USER_TEXT, "value"])
+def typed_table(path: Path, longest: int | None = None) -> pd.DataFrame:
+    """Its first rows, or all. `attrs["rows"]` counts them all."""
+    table = read_table(path, [*USER_TEXT, "value"], longest)
+    table.attrs["rows"] = len(table)
+    if len(table) == longest:
+        with path.open("rb") as file:
+            table.attrs["rows"] = sum(1 for _ in file) - 1
     if "value" in table:
         # In fitted_state some values are categories, which may look like numbers.
         is_category = (

@@ -21,9 +21,24 @@ SHARES = {
     "cumulative",
     "density",
     "mean_probability",
+    "coverage",
+    "turnover",
 }
-AS_WRITTEN = {"C", "learning_rate", "lower_quantile", "upper_quantile"}
-TERMS = {"sample", "part", "metric", "item", "grade", "trend", "status", "verdict", "check", "party"}
+AS_WRITTEN = {"C", "learning_rate", "lower_quantile", "upper_quantile", "alpha", "year"}
+RETURNS = {"spread", "break_even_cost", "excess_return", "gross", "benchmark", "net"}
+TERMS = {
+    "sample",
+    "part",
+    "metric",
+    "item",
+    "grade",
+    "trend",
+    "status",
+    "verdict",
+    "check",
+    "party",
+    "outcome",
+}
 
 
 @dataclass(frozen=True)
@@ -64,6 +79,8 @@ def _cell(column: str, value: Any, words: Wording) -> Cell:
         return Cell(words.get("term", value).replace("_", " ") if column in TERMS else str(value))
     if value is None or math.isnan(value):
         return Cell("–")
+    if column in RETURNS:
+        return Cell(f"{value:.3%}", value)
     if column in SHARES:
         return Cell(f"{value:.2%}", value)
     if column in AS_WRITTEN or column in ("blocks", "degrees", "components"):

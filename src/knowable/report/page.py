@@ -1,14 +1,17 @@
 """The report: one page that needs no network."""
 
 import base64
+import codecs
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from knowable.report.cells import typed_table
+import pandas as pd
+
+from knowable.audits.checks import ALARMING
+from knowable.report.cells import MOST_LINES, typed_table
 from knowable.report.grid import Cell, grid
-from knowable.report.names import bin_figure_names
 from knowable.report.sentences import own_function
 from knowable.report.sentences.facts import Context, facts_of
 from knowable.report.templating import render
@@ -17,8 +20,7 @@ from knowable.wording.tables import table_words
 from knowable.wording.words import Wording, filled
 
 Layout = dict[str, dict[str, list[str]]]  # by section and table, the figures beside it
-# Rows of these checks call for action; the others describe limits of the file.
-ALARMING = ("near_label", "published_later")
+EMBEDDED_BYTES = 300_000  # a larger table is linked to, in results/tables/
 
 
 @dataclass(frozen=True)
@@ -27,11 +29,11 @@ class Item:
     title: str
     sentence: str
     cautions: list[str]
-    figures: list[tuple[str, str]]  # description and image
+    figures: list[tuple[list[str], str]]  # the name and any lines of caption, and the image
     columns: dict[str, str]  # with their headings
     rows: list[list[Cell]]
     total_rows: int
-    csv: str
+    link: str
 
     @cached_property
     def is_numeric(self) -> list[bool]:
@@ -43,10 +45,11 @@ def render_page(
 ) -> str:
     words = Wording(study.language)
     files, images = {path.stem: path for path in tables}, {path.stem: path for path in figures}
-    context = Context(study, {name: typed_table(path) for name, path in files.items()}, facts, words)
+    longest = MOST_LINES if "factor_ic" in files else None
+    context = Context(study, {name: typed_table(path, longest) for name, path in files.items()}, facts, words)
     sections = {
         section: {
-            name: _item(section, name, files[name], _figures(name, beside, images, context), context)
+            name: _item(section, name, files[name], _figures(section, name, beside, images, context), context)
             if name in files
             else None
             for name, beside in items.items()
@@ -55,15 +58,25 @@ def render_page(
         if files.keys() & items.keys()
     }
     findings, checks = facts.get("leaks_accepted", []), [c for c in facts.get("data_checks", []) if c["rows"]]
+    # A signal among survivors may be no more than their survival.
+    is_signal = "verdict" in files and context.tables["verdict"]["verdict"].item() == "signal"
+    doubts = [
+        check | {"subject": Path(check["subject"]).name}
+        for check in checks
+        if is_signal and check["check"] == "survivors_only"
+    ]
+    checks = [check for check in checks if not (doubts and check["check"] == "survivors_only")]
     return render(
         "page.html",
         words=words,
         question=_question(study, words),
         is_simulated=bool(study.simulate),
         verdict=context.tables["verdict"].iloc[0].to_dict() if "verdict" in files else None,
-        scores=context.tables["holdout"].set_index("metric")["value"].to_dict()
-        if "holdout" in files
-        else None,
+        key_figures=_key_figures(context) if "holdout" in files else [],
+        beside_verdict=[
+            *map(words.check, doubts),
+            *[words("no_costs")] * (getattr(study.label, "cost", None) == 0),
+        ],
         leaks=[words.finding(found) for found in findings if found["status"] == "leak"],
         alarms=[words.check(check) for check in checks if check["check"] in ALARMING],
         notices=[
@@ -95,24 +108,54 @@ def _question(study: Study, words: Wording) -> str:
 
 
 def _figures(
-    name: str, beside: list[str], images: dict[str, Path], context: Context
-) -> list[tuple[str, str]]:
-    if name == "woe_bins":
-        features = context.study.features.names
-        figure_of = dict(zip(features, bin_figure_names(features), strict=True))
-        described = {
-            figure_of[feature]: feature for feature in context.tables["feature_screening"]["feature"]
-        }
-    else:
-        described = {figure: context.words(f"figure.{figure}") for figure in beside}
-    return [(description, _encoded(images[figure])) for figure, description in described.items()]
+    section: str, name: str, beside: list[str], images: dict[str, Path], context: Context
+) -> list[tuple[list[str], str]]:
+    describe = own_function(section, f"{name}_figures")
+    described = (
+        describe(beside, context) if describe else {one: [context.words(f"figure.{one}")] for one in beside}
+    )
+    return [(lines, _encoded(images[figure])) for figure, lines in described.items()]
 
 
-def _item(section: str, name: str, file: Path, figures: list[tuple[str, str]], context: Context) -> Item:
+def _key_figures(context: Context) -> list[tuple[str, str]]:
+    """Beside the verdict."""
+    words, tables = context.words, context.tables
+    scores = tables["holdout"].set_index("metric")["value"]
+    shown = [
+        (words("on_holdout", metric=words.get("term", name)), _figure(scores[name], ".3f"))
+        for name in scores.index[:3]
+    ]
+    if "top_bucket" not in tables:
+        return shown
+    net, selected = tables["top_bucket"]["net"].mean(), tables["factor_summary"]["selected"]
+    return [
+        (words("net_return", **vars(context.study.label)), _figure(net, "+.2%")),
+        (words("selected_factors"), f"{selected.sum()} / {len(selected)}"),
+        shown[0],
+    ]
+
+
+def _figure(value: float, style: str) -> str:
+    return "–" if pd.isna(value) else format(value, style)
+
+
+def _item(
+    section: str, name: str, file: Path, figures: list[tuple[list[str], str]], context: Context
+) -> Item:
     table, words = context.tables[name], context.words
     own = table_words(name, words.language)
     if table.empty:
-        return Item(name, own["title"], own.get("empty", ""), [], [], {}, [], 0, _encoded(file))
+        return Item(
+            name,
+            own["title"],
+            own.get("empty_of_returns" if section == "score" and name == "walk_forward" else "empty", ""),
+            [],
+            [],
+            {},
+            [],
+            0,
+            _link(file),
+        )
     describe, arrange = own_function(section, name), own_function(section, f"{name}_shown")
     phrases = describe(table, context) if describe else [("sentence", facts_of(table))]
     said = {
@@ -127,9 +170,16 @@ def _item(section: str, name: str, file: Path, figures: list[tuple[str, str]], c
         figures,
         {column: own.get("columns", {}).get(column) or words.heading(column) for column in shown},
         grid(shown, words),
-        len(table),
-        _encoded(file),
+        table.attrs["rows"],
+        _link(file),
     )
+
+
+def _link(file: Path) -> str:
+    is_small = file.stat().st_size <= EMBEDDED_BYTES
+    # The mark tells Excel that the text is UTF-8.
+    data = base64.b64encode(codecs.BOM_UTF8 + file.read_bytes()).decode() if is_small else None
+    return f"data:text/csv;charset=utf-8;base64,{data}" if data else f"tables/{file.name}"
 
 
 def _encoded(path: Path) -> str:

@@ -24,10 +24,9 @@ def write_workbook(tables: Mapping[str, pd.DataFrame], path: Path) -> None:
             sheet.write_row(0, 0, table.columns, header)
             for row, values in enumerate(table.head(SHEET_ROWS - 2).itertuples(index=False), 1):
                 sheet.write_row(row, 0, map(_cell, values))
-            if len(table) > SHEET_ROWS - 2:
-                sheet.write(
-                    SHEET_ROWS - 1, 0, f"A sheet holds no more; {name}.csv has all {len(table):,} rows."
-                )
+            written, total = min(len(table), SHEET_ROWS - 2), table.attrs.get("rows", len(table))
+            if written < total:
+                sheet.write(written + 1, 0, f"This sheet holds no more; {name}.csv has all {total:,} rows.")
             sheet.freeze_panes(1, 0)
             sheet.autofit(320)
 

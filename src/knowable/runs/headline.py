@@ -5,7 +5,7 @@ import json
 from collections.abc import Collection
 from pathlib import Path
 
-from knowable.runs.ledger import LOOK, looks_so_far
+from knowable.runs.ledger import FORMULAS, LOOK, formulas_gone, looks_so_far
 from knowable.runs.storage import RESULTS, Record
 
 LEAKS = RESULTS / "data" / "leaks.json"
@@ -19,9 +19,21 @@ def headline(current: Collection[str], study: Path) -> Record:
         text = (study / path).read_text(encoding="utf-8") if path.as_posix() in current else ""
         return list(csv.DictReader(text.splitlines()))
 
-    found: Record = {row["metric"]: float(row["value"]) for row in rows("holdout")[:3]}
+    found: Record = {row["metric"]: float(row["value"]) for row in rows("holdout")[:3] if row["value"]}
     if LOOK.as_posix() in current:
         found["looks"] = looks_so_far(study)
+    if FORMULAS.as_posix() in current:
+        gone, selected = (
+            formulas_gone(study),
+            [row for row in rows("factor_summary") if row["selected"] == "True"],
+        )
+        # Each formula that was tried and deleted had its own chance of luck.
+        allowing = {
+            row["feature"]: min(1, float(row["p_adjusted"]) + gone * float(row["p"]))
+            for row in selected
+            if row["p"]
+        }
+        found["factors"] = {"selected": len(selected), "gone": gone, "p_with_gone": allowing}
     if LEAKS.as_posix() in current:
         findings = json.loads((study / LEAKS).read_bytes())
         found["leaks"] = [one["subject"] for one in findings if one["status"] == "leak"]

@@ -12,7 +12,7 @@ from knowable.runs.cache import Cache
 from knowable.runs.code import Code
 from knowable.runs.digests import FileMemo, sha256, signature, was_written
 from knowable.runs.job import Job
-from knowable.runs.ledger import LOOK, record_look
+from knowable.runs.ledger import RECORDED
 from knowable.runs.stage import Files, Stage, changes, in_brief, log_of
 from knowable.runs.storage import RECEIPTS, SCRATCH, STATE, Record, digest_of, read_sealed, write_sealed
 from knowable.runs.workers import Workers
@@ -93,8 +93,8 @@ class Runner:
                     if was_written(path, before):
                         raise StudyError(f"{path} changed during the run. Run again.")
                 entry = self.cache.store(key, written, warnings)
-        if LOOK.as_posix() in entry["outputs"]:
-            record_look(self.cache.objects / entry["outputs"][LOOK.as_posix()], self.folder)
+        for output in RECORDED.keys() & entry["outputs"].keys():
+            RECORDED[output](self.cache.objects / entry["outputs"][output], self.folder)
         self.cache.restore(entry)
         receipt = entry | {"key": key, "recipe": recipe, "run": run, "computed": is_computed}
         self.write_receipt(stage.name, receipt)

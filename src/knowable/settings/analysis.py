@@ -23,12 +23,13 @@ class Split(Section):
     holdout_share: float = Field(0.3, gt=0, lt=1, description="Undated rows: the holdout's share.")
     folds: int = Field(3, ge=1, le=100, description="Validation folds inside the training set.")
     validation_months: int | None = Field(
-        None, ge=1, le=1200, description="Months that a fold validates. Null: one date, or month of dates."
+        None, ge=1, le=1200, description="Months that a fold validates. Null: one; for a `return` label, 6."
     )
     window_months: int | None = Field(
         None, ge=1, le=1200, description="Fit on this many months before a decision. Null: on all."
     )
     embargo_days: int = Field(0, ge=0, le=36_500, description="A label must be known this much earlier.")
+    refit_months: int = Field(3, ge=1, le=120, description="`return`: the walk-forward refits this often.")
     group_folds: int = Field(5, ge=2, le=100, description="Folds of the GroupKFold audit.")
 
     @property
@@ -95,7 +96,12 @@ class Binning(Section):
 
 class Screening(Section):
     min_iv: float = Field(0.02, ge=0, description="A selected feature's IV exceeds this.")
-    max_correlation: Share = Field(0.8, description="The most WOE correlation with a stronger feature.")
+    max_p: float = Field(
+        0.05, gt=0, le=1, description="`return`: a selected factor's `p_adjusted` is under this."
+    )
+    max_correlation: Share = Field(
+        0.8, description="The most correlation, of WOE or ranks, with a stronger one."
+    )
     max_psi: float = Field(0.25, gt=0, description="A selected feature's PSI is under this.")
     keep: list[str] = Field(default_factory=list, description="Features selected whatever they score.")
     drop: list[str] = Field(default_factory=list, description="Features never selected.")

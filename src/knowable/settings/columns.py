@@ -48,6 +48,7 @@ def source_columns(
 
     want("number", *features.numeric)
     want("text", *features.categorical)
+    want("auto", *features.neutralise)
     for kind, name in label.columns if label else []:
         want(kind, name)
     for step in reversed(features.after_sampling):

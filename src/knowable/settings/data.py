@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 
 class Simulate(Section):
-    kind: Literal["market", "credit"] = Field("market", description="A stock market or a loan book.")
+    kind: Literal["market", "credit", "daily"] = Field(
+        "market", description="Quarterly valuations, a loan book, or daily bars."
+    )
     entities: int = Field(3000, ge=50, le=1_000_000, description="Companies or loans.")
     signal: float = Field(0.03, ge=0, le=1, description="Strength of the planted signal; 0 plants none.")
 

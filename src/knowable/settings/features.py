@@ -89,6 +89,12 @@ class Features(Section):
     )
     sets: list[FormulaSet] = Field(default_factory=list, description="Further formulas.")
     min_coverage: float = Field(0.8, ge=0, le=1, description="The share of a window that must have values.")
+    neutralise: list[str] = Field(
+        default_factory=list, description="Each numeric feature becomes its residual on these, date by date."
+    )
+    normalise: Literal["rank", "zscore", "none"] = Field(
+        "none", description="Of numeric features, date by date. A `return` label's default is `rank`."
+    )
     derived: list[Derived] = Field(default_factory=list, description="In order; each may use those before.")
     numeric: list[str] = Field(default_factory=list, description="Columns that are numbers.")
     categorical: list[str] = Field(default_factory=list, description="Columns that are categories.")
@@ -149,6 +155,11 @@ class Features(Section):
     def program(self, expressions: dict[str, str] | None = None) -> "Program":
         """The formulas, and these other expressions that may use them."""
         return _program(json.dumps([self.formulas, [vars(one) for one in self.sets], expressions or {}]))
+
+    def set_names(self, one: FormulaSet) -> list[str]:
+        from knowable.formulas.sets import BUILT_IN
+
+        return list(BUILT_IN[one.name] if one.name else one.formulas)
 
     def behind(self, names: Iterable[str]) -> set[str]:
         """These, and the derived features, formulas and columns that they are made from."""

@@ -13,13 +13,19 @@ MAX_CANDIDATES = 1000
 DEFAULT_GRIDS: dict[str, dict[str, list[Any]]] = {
     "logistic": {"C": [0.1, 1.0], "class_weight": ["none", "balanced"]},
     "boosting": {"learning_rate": [0.03, 0.1], "max_depth": [2, 4]},
+    "ridge": {"alpha": [0.001, 0.01, 0.1, 1.0]},
+    "equal": {},
 }
+OWN_KEYS = {"logistic": ["C"], "boosting": ["learning_rate", "max_depth", "max_iter"], "ridge": ["alpha"]}
 
 
 class Candidate(Section):
     """One model: every setting that a grid may vary."""
 
-    estimator: Literal["logistic", "boosting"] = Field("logistic", description="The classifier.")
+    estimator: Literal["logistic", "boosting", "ridge", "equal"] = Field(
+        "logistic", description="A `return` label takes `ridge`, its default, `equal` or `boosting`."
+    )
+    alpha: float = Field(0.01, gt=0, description="`ridge`: the penalty on the squared weights.")
     C: float = Field(1.0, gt=0, description="`logistic`: the inverse of the L2 penalty.")
     learning_rate: float = Field(0.1, gt=0, description="`boosting`: each tree's weight.")
     max_depth: int = Field(3, ge=1, le=64, description="`boosting`: each tree's depth.")
@@ -37,7 +43,7 @@ class Candidate(Section):
     @property
     def idle(self) -> set[str]:
         """The settings that have no effect on this model."""
-        idle = {"C"} if self.estimator == "boosting" else {"learning_rate", "max_depth", "max_iter"}
+        idle = {key for estimator, keys in OWN_KEYS.items() if estimator != self.estimator for key in keys}
         if self.reduce not in ("pca", "ica"):
             idle.add("components")
         if self.encoding == "woe":
@@ -63,7 +69,9 @@ class Model(Candidate):
     grid: dict[str, Annotated[list[Any], Field(min_length=1)]] | None = Field(
         None, description="Values to search, for any setting above. Null: the default grid. `{}`: none."
     )
-    metric: Literal["pr_auc", "roc_auc"] = Field("pr_auc", description="What the search maximises.")
+    metric: Literal["pr_auc", "roc_auc", "rank_ic"] = Field(
+        "pr_auc", description="What the search maximises. A `return` label takes `rank_ic`."
+    )
     costs: Costs = Field(default_factory=Costs, description="They set the decision threshold.")
 
     @model_validator(mode="after")

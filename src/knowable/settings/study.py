@@ -1,11 +1,11 @@
 """The whole config, and the checks that span its sections."""
 
 from collections.abc import Iterator
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from knowable.labels import AnyLabel
+from knowable.labels import KINDS, AnyLabel
 from knowable.notices import suggestion
 from knowable.settings.analysis import Binning, Scorecard, Screening, Split, Transforms
 from knowable.settings.base import Section
@@ -15,6 +15,7 @@ from knowable.settings.features import PAST_OPS, Features
 from knowable.settings.federated import Federated
 from knowable.settings.model import Candidate, Model, Resources
 from knowable.settings.pipeline import Preparation
+from knowable.settings.tasks import task_faults
 
 
 class Study(Section):
@@ -39,6 +40,16 @@ class Study(Section):
     resources: Resources = Field(default_factory=Resources, description="Memory for parallel fits.")
     federated: Federated | None = Field(None, description="An exchange with another party.")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _with_the_labels_defaults(cls, given: Any) -> Any:
+        label = given.get("label") if isinstance(given, dict) else None
+        kind = KINDS.get(str(label.get("kind")).lower()) if isinstance(label, dict) else None
+        for section, defaults in kind.defaults.items() if kind else ():
+            if isinstance(own := given.get(section) or {}, dict):
+                given = given | {section: defaults | own}
+        return given
+
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
         timing = self._dated_faults() if self.panel.date else self._undated_faults()
@@ -48,6 +59,7 @@ class Study(Section):
             *self._formula_faults(),
             *timing,
             *self._model_faults(),
+            *task_faults(self),
         ]:
             raise ValueError("\n  ".join(faults))
         return self

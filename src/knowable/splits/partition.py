@@ -55,7 +55,7 @@ class Partition:
             for code, role in enumerate(ROLES):
                 codes[getattr(fold, role)] = code
             columns[name] = pd.Categorical.from_codes(codes, list(ROLES))
-        return rows[["entity", "feature_date"]].assign(**columns)
+        return rows.filter(["entity", "feature_date"]).assign(**columns)
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame) -> Self:
@@ -69,7 +69,7 @@ class Partition:
 
 
 def partition_rows(rows: pd.DataFrame, split: Split, seed: int) -> Partition:
-    partition = _by_date(rows, split) if split.holdout_start else _at_random(rows, split, seed)
+    partition = by_date(rows, split) if split.holdout_start else _at_random(rows, split, seed)
     labels = rows["label"].to_numpy()
     for name, positions in _parts(partition):
         if len(classes := np.unique(labels[positions])) < 2:
@@ -98,7 +98,7 @@ def holdout_fold(rows: pd.DataFrame, split: Split) -> Fold:
     return final
 
 
-def _by_date(rows: pd.DataFrame, split: Split) -> Partition:
+def by_date(rows: pd.DataFrame, split: Split) -> Partition:
     final = holdout_fold(rows, split)
     # A fold's window reaches further back than the holdout's does.
     history = holdout_fold(rows, split.model_copy(update={"window_months": None})).fit

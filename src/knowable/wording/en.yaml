@@ -4,7 +4,15 @@ and_more: "{listed} and {count} more"
 missing: missing
 holdout_scores: "Holdout: ROC AUC {roc_auc:.4f}, PR-AUC {pr_auc:.4f}, at a base rate of {base_rate:.4f}."
 looks: "Looks at this holdout so far: {looks}."
+holdout_ic: "Holdout: rank IC {rank_ic:.4f}, top bucket less bottom {spread:.2%}."
+net_return: "Top bucket's net excess return, per {horizon} date(s)"
+selected_factors: "Factors selected"
+no_costs: "No trading cost is counted; set label.cost."
 verdict:
+  signal_returns: "Verdict: signal. With the model refitted as it goes, its rank IC averages {rank_ic:.3f}, and the 95% interval, {low:.3f} to {high:.3f}, lies above 0."
+  no_evidence_returns: "Verdict: no evidence of a signal. With the model refitted as it goes, its rank IC averages {rank_ic:.3f}, and the 95% interval, {low:.3f} to {high:.3f}, does not lie above 0."
+  too_few_dates_returns: "Verdict: too few dates to tell skill from luck. It takes 180 days to fit on, and then four horizons to score. Add history, or shorten the horizon."
+  no_score: "Verdict: no evidence of a signal. On nearly every date the model has no factor that ranks the rows."
   signal: "Verdict: signal. Refitted date by date, the model's AUC averages {roc_auc:.3f}, and its 95% interval, with {degrees:.0f} degrees of freedom, {low:.3f} to {high:.3f}, lies above chance."
   no_evidence: "Verdict: no evidence of a signal. Refitted date by date, the model's AUC averages {roc_auc:.3f}, and its 95% interval, with {degrees:.0f} degrees of freedom, {low:.3f} to {high:.3f}, does not lie above chance (0.5)."
   too_few_dates: "Verdict: too few dates to tell skill from luck. The scored dates make {blocks:.0f} block(s) as long as the horizon. It takes three, and four where horizons overlap. Add history, or shorten the horizon."
@@ -13,6 +21,8 @@ verdict:
   signal_undated: "Verdict: signal, on rows split at random. The holdout's AUC is {roc_auc:.3f}, and its 95% interval, {low:.3f} to {high:.3f}, lies above chance. Without dates, nothing shows that it lasts."
   no_evidence_undated: "Verdict: no evidence of a signal, on rows split at random. The holdout's AUC is {roc_auc:.3f}, and its 95% interval, {low:.3f} to {high:.3f}, does not lie above chance (0.5)."
 check:
+  price_jump: "The price {subject} falls over 40% or more than doubles in a day, {rows:,} time(s). If those are splits or dividends, multiply it by adjustment(close, preclose)."
+  near_return: "{subject} alone has a rank IC of {rank_ic:.3f} over {rows:,} training dates. It probably holds the return that it is meant to predict: remove it, unless it was surely known on the row's date."
   none: None found.
   before_listing: "{rows:,} rows are dated before their {subject}, and were dropped. Their values can only have been filled in from later ones: ask the vendor whether other gaps were too."
   repeats_next_row: "{rows:,} rows of {subject} equal their entity's next row in every numeric column used. Either trading was suspended, or gaps were filled backwards. Look at a few, and blank the copies. Those from before a listing need only universe.listed_from."
@@ -49,6 +59,7 @@ more_figures: "{count} more features"
 all_rows: "All {total:,} rows"
 some_rows: "The first {shown:,} of {total:,} rows; the CSV has them all"
 question:
+  return: "Can {features} rank the returns of the next {horizon} date(s)?"
   values: "{first} (or the like)"
   many: "these {count} features"
   top_quantile: "Can {features} tell whose {column} will be in the top {share} for growth over the next {horizon_months} months?"
@@ -56,6 +67,8 @@ question:
   outcome_within: "Can {features} tell whether {column} will be {values} within {horizon_months} months?"
   federated: "How well do the other party's features predict {column}?"
 section:
+  factors: "Factors"
+  score: "Combined score"
   summary: Summary
   data: Data
   splits: Splits
@@ -66,6 +79,7 @@ section:
   federated: The other party
   reproduce: Reproduce
 change:
+  rank_ic: "Holdout rank IC {old[rank_ic]:.4f} → {new[rank_ic]:.4f}."
   title: Since the last run
   first: This is the study's first run.
   nothing: The settings, inputs, code and libraries are the same.
@@ -78,7 +92,14 @@ reproduce:
   config: The config, with every default filled in
   inputs: "Input files, by SHA-256 ({count})"
   libraries: Versions
+gone:
+  title: "{gone} formula(s) tried here and since removed"
+  why: "They still count. Allowing for them, the selected factors' adjusted p are:"
+  none: "They still count against any factor that is found later."
 reason:
+  significant: "p_adjusted under max_p"
+  luck: "luck could do as well"
+  untested: "too few dates with an IC"
   passed: above min_iv and the noise floor
   keep: named in screening.keep
   drop: named in screening.drop
@@ -92,6 +113,17 @@ reason:
   against_trend: runs against the trend that was set
   no_cut: no cut tells the classes apart
 figure:
+  cumulative_ic: "Cumulative rank IC"
+  ic_by_year: "Rank IC by year"
+  ic_decay: "Rank IC by horizon"
+  bucket_returns: "Excess return by bucket"
+  turnover: "Turnover"
+  top: "top"
+  bottom: "bottom"
+  top_bucket: "The top bucket's excess return, added up"
+  before_costs: "before costs"
+  after_costs: "after costs"
+  rank_correlation: "Correlation of ranks"
   folds: What each decision may fit on
   pca_biplot: Training rows on the first two components
   pca_scree: Variance explained
@@ -122,6 +154,15 @@ figure:
   predicted: predicted for the holdout
 bin: {}
 term:
+  rank_ic: "rank IC"
+  ic: "IC"
+  spread: "top less bottom"
+  price_jump: "price jump"
+  on_time: "on time"
+  waited: "waited"
+  carried: "carried"
+  not_entered: "not entered"
+  too_late: "too late"
   roc_auc: ROC AUC
   pr_auc: PR-AUC
   ks: KS
@@ -132,6 +173,22 @@ term:
   no_evidence: no evidence
   too_few_dates: too few dates
 column:
+  ic: "IC"
+  icir: "ICIR"
+  p_adjusted: "adjusted p"
+  coverage: "coverage"
+  dates: "dates"
+  spread: "top less bottom"
+  turnover: "turnover"
+  break_even_cost: "break-even cost"
+  year: "year"
+  horizon: "horizon"
+  bucket: "bucket"
+  excess_return: "excess return"
+  gross: "gross"
+  benchmark: "benchmark"
+  net: "net excess"
+  outcome: "outcome"
   roc_auc: ROC AUC
   pr_auc: PR-AUC
   iv: IV

@@ -41,6 +41,11 @@ class Wording:
         return self("and_more", listed=listed, count=len(names) - limit) if len(names) > limit else listed
 
     def verdict(self, row: dict[str, Any]) -> str:
+        if "roc_auc" not in row:
+            has_no_score = row["verdict"] == "no_evidence" and not (
+                row["low"] is not None and row["low"] == row["low"]
+            )
+            return self("verdict.no_score" if has_no_score else f"verdict.{row['verdict']}_returns", **row)
         is_undated = row["blocks"] is None or row["blocks"] != row["blocks"]
         said = [self(f"verdict.{row['verdict']}{'_undated' * is_undated}", **row)]
         if (low := row.get("rank_ic_low")) is not None and low == low:
@@ -49,7 +54,14 @@ class Wording:
         return self("space").join(said)
 
     def check(self, check: dict[str, Any]) -> str:
-        return self(f"check.{check['check']}", **check) if check["rows"] else self("check.none")
+        return (
+            self(f"check.{check.get('phrase', check['check'])}", **check)
+            if check["rows"]
+            else self("check.none")
+        )
+
+    def reasons(self, rows: list[dict[str, Any]]) -> list[str]:
+        return [self(f"reason.{row['reason_code']}", **row) for row in rows]
 
     def finding(self, found: dict[str, Any]) -> str:
         if found["status"] != "leak":

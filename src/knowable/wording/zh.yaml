@@ -4,7 +4,15 @@ and_more: "{listed} 等（另有 {count} 个）"
 missing: 缺失
 holdout_scores: "留出集：ROC AUC {roc_auc:.4f}，PR-AUC {pr_auc:.4f}，正例比例 {base_rate:.4f}。"
 looks: "该留出集已被查看 {looks} 次。"
+holdout_ic: "留出集：秩 IC {rank_ic:.4f}，多空收益差 {spread:.2%}。"
+net_return: "最高分组扣费后的超额收益（每 {horizon} 期）"
+selected_factors: "入选因子"
+no_costs: "未计交易成本；可设置 label.cost。"
 verdict:
+  signal_returns: "结论：存在信号。滚动重新拟合后，得分的秩 IC 平均为 {rank_ic:.3f}，95% 区间为 {low:.3f} 至 {high:.3f}，整体高于 0。"
+  no_evidence_returns: "结论：没有证据表明存在信号。滚动重新拟合后，得分的秩 IC 平均为 {rank_ic:.3f}，95% 区间为 {low:.3f} 至 {high:.3f}，并未整体高于 0。"
+  too_few_dates_returns: "结论：日期太少，无法区分能力与运气。至少需要 180 天用于拟合，其后还需四个持有期用于检验。请补充历史数据，或缩短持有期。"
+  no_score: "结论：没有证据表明存在信号。几乎在所有日期上，模型都没有可用于排序的因子。"
   signal: "结论：存在信号。逐期重新拟合后，模型的 AUC 平均为 {roc_auc:.3f}；其 95% 区间（自由度 {degrees:.0f}）为 {low:.3f} 至 {high:.3f}，高于随机水平。"
   no_evidence: "结论：没有证据表明存在信号。逐期重新拟合后，模型的 AUC 平均为 {roc_auc:.3f}；其 95% 区间（自由度 {degrees:.0f}）为 {low:.3f} 至 {high:.3f}，并未整体高于随机水平（0.5）。"
   too_few_dates: "结论：日期太少，无法区分能力与运气。已评分的日期只能组成 {blocks:.0f} 个与预测期等长的时间块，而至少需要三个；预测期相互重叠时需要四个。请补充历史数据，或缩短预测期。"
@@ -13,6 +21,8 @@ verdict:
   signal_undated: "结论：在随机划分的样本上存在信号。留出集的 AUC 为 {roc_auc:.3f}，95% 区间为 {low:.3f} 至 {high:.3f}，高于随机水平。数据没有日期，无从得知信号能否持续。"
   no_evidence_undated: "结论：在随机划分的样本上没有证据表明存在信号。留出集的 AUC 为 {roc_auc:.3f}，95% 区间为 {low:.3f} 至 {high:.3f}，并未整体高于随机水平（0.5）。"
 check:
+  price_jump: "价格 {subject} 有 {rows:,} 次单日下跌超过 40% 或上涨超过一倍。若是送转或分红所致，请乘以 adjustment(close, preclose) 复权。"
+  near_return: "仅凭 {subject}，在 {rows:,} 个训练日期上的秩 IC 就达到 {rank_ic:.3f}。它很可能包含了要预测的收益；除非确定当时已知，否则请删除。"
   none: 未发现。
   before_listing: "有 {rows:,} 行的日期早于其 {subject}，已剔除。这些值只可能由之后的数据回填而来，请向数据商确认其他缺口是否也被回填。"
   repeats_next_row: "{subject} 中有 {rows:,} 行在所用的全部数值列上与该主体的下一行相同，可能是停牌，也可能是用之后的值回填（bfill）。请抽查几行，并将复制来的值置空；上市前的记录只需设置 universe.listed_from。"
@@ -49,6 +59,7 @@ more_figures: "其余 {count} 个特征"
 all_rows: "全部 {total:,} 行"
 some_rows: "共 {total:,} 行，此处为前 {shown:,} 行；完整内容见 CSV"
 question:
+  return: "{features}能否预测未来 {horizon} 期收益的排序？"
   values: "{first} 等"
   many: "这 {count} 个特征"
   top_quantile: "{features}能否预测未来 {horizon_months} 个月谁的 {column} 增幅位居前 {share}？"
@@ -56,6 +67,8 @@ question:
   outcome_within: "{features}能否预测 {column} 是否会在 {horizon_months} 个月内成为 {values}？"
   federated: "对方的特征对 {column} 有多强的预测力？"
 section:
+  factors: "因子"
+  score: "合成得分"
   summary: 概要
   data: 数据
   splits: 样本划分
@@ -66,6 +79,7 @@ section:
   federated: 对方特征
   reproduce: 复现
 change:
+  rank_ic: "留出集秩 IC {old[rank_ic]:.4f} → {new[rank_ic]:.4f}。"
   title: 与上次运行相比
   first: 这是本研究的第一次运行。
   nothing: 设置、输入文件、代码和依赖库均未改变。
@@ -78,7 +92,14 @@ reproduce:
   config: 配置（已补全所有默认值）
   inputs: "输入文件及其 SHA-256（{count} 个）"
   libraries: 版本
+gone:
+  title: "曾经试过、现已删除的公式有 {gone} 个"
+  why: "它们仍应计入多重检验。计入之后，各入选因子的调整后 p 值为："
+  none: "以后若有因子入选，它们仍会计入多重检验。"
 reason:
+  significant: "调整后 p 值低于 max_p"
+  luck: "不能排除运气"
+  untested: "有 IC 的日期太少"
   passed: IV 高于 min_iv 和噪声水平
   keep: 列于 screening.keep
   drop: 列于 screening.drop
@@ -92,6 +113,17 @@ reason:
   against_trend: 与设定的趋势相反
   no_cut: 没有能区分两类的切点
 figure:
+  cumulative_ic: "累计秩 IC"
+  ic_by_year: "各年秩 IC"
+  ic_decay: "各持有期的秩 IC"
+  bucket_returns: "各分组的超额收益"
+  turnover: "换手率"
+  top: "最高组"
+  bottom: "最低组"
+  top_bucket: "最高分组的累计超额收益"
+  before_costs: "扣费前"
+  after_costs: "扣费后"
+  rank_correlation: "因子秩的相关系数"
   folds: 每次决策可用于拟合的样本
   pca_biplot: 训练样本在前两个主成分上的分布
   pca_scree: 方差解释比例
@@ -122,7 +154,8 @@ figure:
   predicted: 留出集的预测值
 bin: {missing: 缺失, unseen: 未见过的值}
 term:
-  {roc_auc: ROC AUC, pr_auc: PR-AUC, ks: KS, base_rate: 正例比例, threshold: 阈值, precision: 精确率, recall: 召回率,
+  {rank_ic: 秩 IC, ic: IC, spread: 多空收益差, price_jump: 价格跳变, on_time: 按期卖出, waited: 延后卖出, carried: 按最后价格计, not_entered: 未能买入, too_late: 收益未出,
+   roc_auc: ROC AUC, pr_auc: PR-AUC, ks: KS, base_rate: 正例比例, threshold: 阈值, precision: 精确率, recall: 召回率,
    fit: 拟合, purged: 清除, validation: 验证, holdout: 留出集, train: 训练集, all: 全部, complete: 特征齐全,
    signal: 存在信号, no_evidence: 没有证据, too_few_dates: 日期太少,
    clean: 无泄漏, leak: 泄漏, untested: 未检验, random: 随机,
@@ -133,7 +166,8 @@ term:
    before_listing: 早于上市, repeats_next_row: 与下一行相同, static_attribute: 静态属性, survivors_only: 仅含幸存者,
    peer: 对方, own: 己方, near_label: 近似标签, published_later: 滞后公布, unmatched_rows: 未匹配}
 column:
-  {roc_auc: ROC AUC, pr_auc: PR-AUC, iv: IV, woe: WOE, ks: KS, psi: PSI, noise_iv: 噪声 IV, validation_iv: 验证 IV,
+  {ic: IC, icir: ICIR, p_adjusted: 调整后 p, coverage: 覆盖率, dates: 日期数, spread: 多空收益差, turnover: 换手率, break_even_cost: 盈亏平衡成本, year: 年份, horizon: 持有期, bucket: 分组, excess_return: 超额收益, gross: 毛收益, benchmark: 基准, net: 净超额, outcome: 结果,
+   roc_auc: ROC AUC, pr_auc: PR-AUC, iv: IV, woe: WOE, ks: KS, psi: PSI, noise_iv: 噪声 IV, validation_iv: 验证 IV,
    woe_r: WOE 相关系数, r: 相关系数, rank_ic: 秩 IC, zscore: 最大值的 z 分数, minmax: 最大值归一化, winsorised: 最大值缩尾后,
    ratio: 占比, cumulative: 累计占比, horizon_months: 间隔月数, candidates: 候选行数, kept: 保留, excluded: 排除,
    check: 检查, subject: 对象, rows: 行数, message: 说明, decision_date: 决策日, rows_compared: 比较行数,

@@ -31,3 +31,7 @@ def leak_audit(table: pd.DataFrame, context: Context) -> Phrases:
 
 def leak_audit_shown(table: pd.DataFrame, context: Context) -> pd.DataFrame:
     return table.sort_values("rows_changed", ascending=False, kind="stable")
+
+
+def return_audit(table: pd.DataFrame, context: Context) -> Phrases:
+    yield "sentence", dict(zip(table["outcome"], table["rows"], strict=True)) | {"total": table["rows"].sum()}

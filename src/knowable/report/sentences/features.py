@@ -14,10 +14,17 @@ def feature_screening(table: pd.DataFrame, context: Context) -> Phrases:
 
 
 def feature_screening_shown(table: pd.DataFrame, context: Context) -> pd.DataFrame:
-    reasons = [context.words(f"reason.{row['reason_code']}", **row) for row in table.to_dict("records")]
-    first = ["feature", "iv", "grade", "selected", "reason"]
+    return with_reasons(table, ["feature", "iv", "grade", "selected", "reason"], context)
+
+
+def with_reasons(table: pd.DataFrame, first: list[str], context: Context) -> pd.DataFrame:
     rest = table.columns.drop([*first, "reason_code", "correlated_with", "correlation"])
-    return table.assign(reason=reasons)[[*first, *rest]]
+    return table.assign(reason=context.words.reasons(table.to_dict("records")))[[*first, *rest]]
+
+
+def woe_bins_figures(names: list[str], context: Context) -> dict[str, list[str]]:
+    figure_of = dict(zip(context.study.features.names, names, strict=True))
+    return {figure_of[feature]: [feature] for feature in context.tables["feature_screening"]["feature"]}
 
 
 def woe_bins(table: pd.DataFrame, context: Context) -> Phrases:

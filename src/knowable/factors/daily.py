@@ -1,0 +1,238 @@
+"""Each factor's ranks, IC, bucket returns and turnover on each date, from one sort."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knowable.compiling import compiled
+from knowable.factors.market import EARLIER, Market
+
+MIN_ROWS = 10  # for an IC
+PRESENT, ROWS, IC, BOTTOM_TURNOVER, TOP_TURNOVER, EXCESS = range(6)  # then one for each further bucket
+MISSING = 0xFFFFFFFF  # sorts after every number
+CACHED_CELLS = 100_000
+
+
+@dataclass(frozen=True)
+class Daily:
+    """By date and factor."""
+
+    measures: NDArray[np.float64]  # by measure first; the rank IC of each horizon follows the buckets
+    buckets: int
+
+    def __getitem__(self, dates: range) -> "Daily":
+        return Daily(self.measures[:, dates.start : dates.stop], self.buckets)
+
+    @property
+    def excess(self) -> NDArray[np.float64]:
+        return self.measures[EXCESS : EXCESS + self.buckets]
+
+    @property
+    def spread(self) -> NDArray[np.float64]:
+        return self.excess[-1] - self.excess[0]
+
+    @property
+    def rank_ics(self) -> NDArray[np.float64]:
+        return self.measures[EXCESS + self.buckets :]
+
+    @property
+    def rank_ic(self) -> NDArray[np.float64]:
+        return self.rank_ics[0]
+
+
+def mean(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Over the dates that have one."""
+    count = np.isfinite(values).sum(axis=-2)
+    return np.nansum(values, axis=-2) / np.where(count, count, np.nan)
+
+
+def runs(bounds: NDArray[np.int64], dates: range, rows: int) -> Iterator[range]:
+    """The dates, in runs of about so many rows."""
+    start = dates.start
+    while start < dates.stop:
+        stop = min(max(start + 1, int(np.searchsorted(bounds, bounds[start] + rows))), dates.stop)
+        yield range(start, stop)
+        start = stop
+
+
+def measured(
+    values: NDArray[np.float32], market: Market, dates: range, buckets: int
+) -> tuple[Daily, NDArray[np.signedinteger], NDArray[np.uint8]]:
+    """`values` are by factor and row of these dates. So are the ranks and buckets that come back.
+
+    A rank is twice the average rank, less the count and 1. Both are 0 where the value is missing.
+    """
+    first = market.bounds[dates.start]
+    bounds, rows = (
+        market.bounds[dates.start : dates.stop + 1] - first,
+        slice(first, market.bounds[dates.stop]),
+    )
+    against = (
+        np.array(market.rows["label"].to_numpy()[rows]),
+        np.ascontiguousarray(market.return_ranks[:, rows]),
+        market.rows[EARLIER].to_numpy()[rows] - np.int32(first),
+        market.dates["earlier"].to_numpy()[dates.start : dates.stop] - dates.start,
+    )
+    measures = np.full((EXCESS + buckets + len(market.return_ranks), len(dates), len(values)), np.nan)
+    ranks = np.empty(values.shape, np.int16 if np.diff(bounds).max(initial=0) <= 2**15 else np.int32)
+    placed, values = np.zeros(values.shape, np.uint8), np.require(values, np.float32, ["C", "W"])
+    for run in runs(bounds, range(len(dates)), CACHED_CELLS // len(values)):
+        start, stop = bounds[run.start], bounds[run.stop]
+        keys, found = (
+            np.empty((len(values), stop - start), np.uint64),
+            np.zeros((len(values), stop - start), np.int32),
+        )
+        _pack(values.view(np.uint32), start, keys)
+        for date in run:
+            keys[:, bounds[date] - start : bounds[date + 1] - start].sort()
+        _measure(keys, bounds, run.start, run.stop, values, *against, buckets, found, placed, measures)
+        ranks[:, start:stop] = found
+    return Daily(measures, buckets), ranks, placed
+
+
+@compiled
+def _pack(bits: NDArray[np.uint32], start: int, keys: NDArray[np.uint64]) -> None:
+    """A value and its place in one integer, which numpy sorts several times faster than it argsorts."""
+    for factor in range(len(keys)):
+        for place in range(keys.shape[1]):
+            bit = np.int64(bits[factor, start + place])
+            size = bit & 0x7FFFFFFF
+            key = MISSING if size >= 0x7F800000 else 0x80000000 + (size if bit == size else -size)
+            keys[factor, place] = np.uint64(key) << np.uint64(32) | np.uint64(place)
+
+
+@compiled
+def _measure(
+    keys: NDArray[np.uint64],
+    bounds: NDArray[np.int64],
+    first: int,
+    last: int,
+    values: NDArray[np.float32],
+    returns: NDArray[np.float64],
+    return_ranks: NDArray[np.int32],
+    earlier_row: NDArray[np.int32],
+    earlier_date: NDArray[np.int64],
+    buckets: int,
+    ranks: NDArray[np.int32],
+    placed: NDArray[np.uint8],
+    measures: NDArray[np.float64],
+) -> None:
+    offset, widest = bounds[first], keys.shape[1]
+    order, ends, tally = (
+        np.empty(widest, np.int64),
+        np.empty(widest, np.int64),
+        np.empty(2 * widest + 1, np.int64),
+    )
+    sums, labelled = np.empty((4, buckets + 1)), np.empty(len(return_ranks), np.int64)
+    for date in range(first, last):
+        start, stop = bounds[date], bounds[date + 1]
+        for horizon in range(len(labelled)):
+            labelled[horizon] = np.count_nonzero(return_ranks[horizon, start:stop])
+        for factor in range(len(keys)):
+            out, own = measures[:, date, factor], placed[factor]
+            count, ties = _unpack(keys[factor, start - offset : stop - offset], offset, order, ends)
+            out[PRESENT], begin, bucket = count, 0, 1
+            for end in ends[:ties]:
+                while buckets * (begin + end + 1) > 2 * count * bucket:
+                    bucket += 1
+                for place in range(begin, end):
+                    ranks[factor, order[place] - offset], own[order[place]] = begin + end - count, bucket
+                begin = end
+            for horizon in range(len(labelled)):
+                out[EXCESS + buckets + horizon] = _spearman(
+                    order[:count], ends[:ties], return_ranks[horizon], labelled[horizon], tally
+                )
+            _by_bucket(start, stop, own, returns, earlier_row, sums)
+            out[ROWS] = rows = sums[0, 1:].sum()
+            average = sums[1, 1:].sum() / rows
+            for bucket in range(1, buckets + 1):
+                out[EXCESS + bucket - 1] = sums[1, bucket] / sums[0, bucket] - average
+            if earlier_date[date] >= 0 and measures[PRESENT, earlier_date[date], factor] > 0:
+                out[BOTTOM_TURNOVER], out[TOP_TURNOVER] = sums[3, 1] / sums[2, 1], sums[3, -1] / sums[2, -1]
+            if np.isfinite(out[EXCESS + buckets]):
+                out[IC] = _pearson(values[factor, start:stop], returns[start:stop], average)
+
+
+@compiled
+def _unpack(
+    keys: NDArray[np.uint64], offset: int, order: NDArray[np.int64], ends: NDArray[np.int64]
+) -> tuple[int, int]:
+    """The rows that have a value, from the least, and where each run of equal values ends. Counts both."""
+    count, ties, previous = 0, 0, -1
+    for key in keys:
+        value = int(np.int64(key >> np.uint64(32)))
+        if value == MISSING:
+            break
+        ties += value != previous
+        order[count], ends[ties - 1], previous = offset + np.int64(key & np.uint64(MISSING)), count + 1, value
+        count += 1
+    return count, ties
+
+
+@compiled
+def _spearman(
+    order: NDArray[np.int64],
+    ends: NDArray[np.int64],
+    ranks: NDArray[np.int32],
+    labelled: int,
+    tally: NDArray[np.int64],
+) -> float:
+    """Both sides are ranked again among the rows that have both, by counting."""
+    both = 0
+    for row in order:
+        both += ranks[row] > 0
+    if both < MIN_ROWS:
+        return np.nan
+    if both < labelled:
+        tally[: 2 * labelled + 1] = 0
+        for row in order:
+            tally[ranks[row]] += 1
+        below = 0
+        for rank in range(1, 2 * labelled + 1):
+            tally[rank], below = 2 * below + tally[rank] + 1, below + tally[rank]
+    xx, xy, yy, below, begin = 0.0, 0.0, 0.0, 0, 0
+    for end in ends:
+        tied, total = 0, 0
+        for place in range(begin, end):
+            if rank := ranks[order[place]]:
+                y = (tally[rank] if both < labelled else rank) - both - 1
+                tied, total, yy = tied + 1, total + y, yy + y * y
+        x = float(2 * below + tied - both)
+        xx, xy, below, begin = xx + tied * x * x, xy + x * total, below + tied, end
+    return xy / np.sqrt(xx * yy)
+
+
+@compiled
+def _by_bucket(
+    start: int,
+    stop: int,
+    placed: NDArray[np.uint8],
+    returns: NDArray[np.float64],
+    earlier: NDArray[np.int32],
+    sums: NDArray[np.float64],
+) -> None:
+    """Each bucket's labelled rows, their returns, its names, and those that are new in it."""
+    sums[:] = 0
+    for row in range(start, stop):
+        bucket = placed[row]
+        if returns[row] == returns[row]:
+            sums[0, bucket] += 1
+            sums[1, bucket] += returns[row]
+        sums[2, bucket] += 1
+        sums[3, bucket] += earlier[row] < 0 or placed[earlier[row]] != bucket
+
+
+@compiled
+def _pearson(x: NDArray[np.float32], y: NDArray[np.float64], y_mean: float) -> float:
+    count, total = 0, 0.0
+    for row in range(len(x)):
+        if np.isfinite(x[row] + y[row]):
+            count, total = count + 1, total + x[row]
+    x_mean, xx, xy, yy = total / count, 0.0, 0.0, 0.0
+    for row in range(len(x)):
+        if np.isfinite(x[row] + y[row]):
+            dx, dy = x[row] - x_mean, y[row] - y_mean
+            xx, xy, yy = xx + dx * dx, xy + dx * dy, yy + dy * dy
+    return xy / np.sqrt(xx * yy)

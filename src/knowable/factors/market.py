@@ -1,0 +1,122 @@
+"""The universe's rows in order of date, with what each went on to earn."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+import pandas as pd
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from knowable.factors.returns import calendar_of
+from knowable.formulas.engine.groups import Groups
+from knowable.formulas.engine.sections import average_rank
+from knowable.panel.build import expressed
+from knowable.panel.sampling import at_frequency
+from knowable.panel.universe import with_period
+from knowable.settings.data import IN_UNIVERSE
+from knowable.settings.study import Study
+
+if TYPE_CHECKING:
+    from knowable.labels.returns import Return
+
+BAR = "_bar"  # a row's place in the panel of every date
+EARLIER = "_earlier"  # its entity's row a horizon ago, or −1
+RANK = "_rank_"  # and a horizon: twice the return's average rank on its date, or 0
+
+
+def universe_rows(bars: pd.DataFrame, study: Study) -> pd.DataFrame:
+    """entity, feature_date and `BAR`, in the panel's order."""
+    panel = study.panel
+    keys = bars[[panel.entity, panel.date, IN_UNIVERSE]].assign(**{BAR: np.arange(len(bars), dtype=np.int32)})
+    rows = with_period(at_frequency(keys, panel), panel, study.universe)
+    rows = rows.loc[rows[IN_UNIVERSE], [panel.entity, panel.date, BAR]]
+    return rows.set_axis(["entity", "feature_date", BAR], axis=1).reset_index(drop=True)
+
+
+def by_date(rows: pd.DataFrame) -> Groups:
+    return Groups.of(calendar_of(rows["feature_date"])[0])
+
+
+def in_order(bounds: NDArray[np.int64]) -> Groups:
+    """The dates of rows that are in order of date."""
+    return Groups(np.arange(bounds[-1]), bounds, int(bounds[-1]))
+
+
+def returns_of(rows: pd.DataFrame, bars: pd.DataFrame, study: Study, label: "Return") -> pd.DataFrame:
+    formulas = {key: text for key, text in study.expressions.items() if key in label.expressions}
+    decided = np.full(len(bars), np.datetime64("NaT"), "datetime64[us]")
+    decided[rows[BAR]] = rows["feature_date"]
+    frame = bars[[study.panel.entity, study.panel.date]].assign(
+        **expressed(formulas, bars, study), **{"feature_date": decided, IN_UNIVERSE: ~np.isnat(decided)}
+    )
+    return label.labels(frame, study.panel)
+
+
+def market_tables(
+    rows: pd.DataFrame, labels: pd.DataFrame, calendar: pd.DatetimeIndex, label: "Return"
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The rows in order of date, and a line for each of their dates."""
+    numbers, feature_dates = calendar_of(rows["feature_date"])
+    groups, day = Groups.of(numbers), calendar.searchsorted(feature_dates)
+    earlier_date = np.searchsorted(day, day - label.horizon, side="right") - 1
+    ordered = rows.take(groups.rows).reset_index(drop=True)
+    ordered[EARLIER] = _earlier_rows(rows["entity"], numbers, earlier_date, groups.rows)
+    dates = pd.DataFrame({"feature_date": feature_dates, "day": day, "earlier": earlier_date})
+    dates["rows"] = np.diff(groups.bounds)
+    sections = in_order(groups.bounds)
+    for horizon in label.all_horizons:
+        returns = labels["label" if horizon == label.horizon else f"label_{horizon}"].to_numpy()[groups.rows]
+        ordered[f"{RANK}{horizon}"] = np.nan_to_num(2 * average_rank(sections, returns)).astype(np.int32)
+        known = day + label.delay + horizon + label.exit_wait
+        dates[f"available_{horizon}"] = pd.Series(calendar).reindex(known).to_numpy()
+        if horizon == label.horizon:
+            ordered.insert(2, "label", returns)
+            dates["label_available_date"] = dates[f"available_{horizon}"]
+            dates["labelled"] = np.add.reduceat(np.isfinite(returns), groups.bounds[:-1], dtype=np.int64)
+            totals = pd.Series(np.add.reduceat(np.nan_to_num(returns), groups.bounds[:-1]))
+            dates["benchmark"] = totals / dates["labelled"]
+    return ordered, dates
+
+
+def _earlier_rows(
+    entities: pd.Series, dates: NDArray[np.int64], earlier_date: NDArray[np.int64], order: NDArray[np.int64]
+) -> NDArray[np.int32]:
+    # A date of −1 falls between two entities' keys.
+    keys = pd.factorize(entities)[0] * (len(earlier_date) + 1) + dates
+    wanted = keys - dates + earlier_date[dates]
+    found, places = np.searchsorted(keys, wanted), np.empty(len(order), np.int32)
+    places[order] = np.arange(len(order))
+    return np.where(keys[found] == wanted, places[found], -1)[order]
+
+
+@dataclass(frozen=True)
+class Market:
+    """The columns of `market_tables`' rows that a factor is judged against."""
+
+    dates: pd.DataFrame
+    rows: pd.DataFrame
+
+    @classmethod
+    def stored(cls, dates: Path, rows: Path, horizons: int | None = 1) -> Self:
+        """With so many of the horizons, or all."""
+        ranks = [name for name in pq.read_schema(rows).names if name.startswith(RANK)]
+        return cls(
+            pd.read_parquet(dates), pd.read_parquet(rows, columns=["label", EARLIER, *ranks[:horizons]])
+        )
+
+    @cached_property
+    def bounds(self) -> NDArray[np.int64]:
+        return bounds_of(self.dates)
+
+    @cached_property
+    def return_ranks(self) -> NDArray[np.int32]:
+        """By horizon and row."""
+        return np.array([self.rows[name] for name in self.rows if name.startswith(RANK)])
+
+
+def bounds_of(dates: pd.DataFrame) -> NDArray[np.int64]:
+    """Date `t` has the rows from `bounds[t]` to `bounds[t + 1]`."""
+    return np.append(0, dates["rows"].cumsum())

@@ -1,0 +1,110 @@
+"""The factors on disk, a group to a file, read a few dates at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from knowable.factors.daily import PRESENT, Daily, runs
+from knowable.factors.market import bounds_of, in_order
+from knowable.panel.sections import normalised
+
+BLOCK_CELLS = 8_000_000
+ROW_GROUP = 2**17
+
+
+def write_values(keys: pd.DataFrame, names: list[str], values: NDArray[np.float32], path: Path) -> None:
+    """By entity and date. NaN is missing."""
+    table = pa.Table.from_pandas(keys, preserve_index=False).replace_schema_metadata()
+    for name, column in zip(names, values, strict=True):
+        table = table.append_column(name, pa.array(column, from_pandas=True))
+    # Neither a dictionary nor compression gains anything on such floats.
+    options = {"use_dictionary": list(keys), "write_statistics": list(keys)}
+    pq.write_table(table, path, ROW_GROUP, compression=dict.fromkeys(keys, "snappy"), **options)
+
+
+@dataclass(frozen=True)
+class Store:
+    """The factors stand in the order of their groups. A group's arrays may be files or in memory."""
+
+    groups: list[list[str]]
+    dates: pd.DataFrame
+    buckets: int
+    measures: list[Any]
+    ranks: list[Any]
+    values: list[Path]
+
+    @classmethod
+    def of(cls, files: Any, groups: list[list[str]], buckets: int) -> Self:
+        """From a stage's inputs."""
+        optional = (getattr(files, name, []) for name in ("ranks", "factors"))
+        return cls(groups, pd.read_parquet(files.dates), buckets, files.measures, *optional)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [name for group in self.groups for name in group]
+
+    @cached_property
+    def bounds(self) -> NDArray[np.int64]:
+        return bounds_of(self.dates)
+
+    def dailies(self) -> Iterator[Daily]:
+        return (Daily(_opened(file), self.buckets) for file in self.measures)
+
+    def daily_of(self, name: str) -> Daily:
+        names, daily = next(pair for pair in zip(self.groups, self.dailies(), strict=True) if name in pair[0])
+        return Daily(daily.measures[:, :, [names.index(name)]], self.buckets)
+
+    @cached_property
+    def rank_ic(self) -> NDArray[np.float64]:
+        return np.hstack([np.array(daily.rank_ic) for daily in self.dailies()])
+
+    @cached_property
+    def _rank_scale(self) -> NDArray[np.float64]:
+        return np.hstack([0.5 / (daily.measures[PRESENT] + 1) for daily in self.dailies()]).T
+
+    def blocks(self, dates: range, how: str, spare: int = 0) -> Iterator[tuple[slice, NDArray[np.float64]]]:
+        """Runs of rows, each normalised, by factor and row. So many `spare` lines follow the factors."""
+        limit = BLOCK_CELLS // len(self.names)
+        singles = (range(date, date + 1) for date in dates)
+        for run in runs(self.bounds, dates, limit) if dates.step == 1 else singles:
+            rows = slice(self.bounds[run.start], self.bounds[run.stop])
+            block, line = np.empty((len(self.names) + spare, rows.stop - rows.start)), 0
+            bounds = self.bounds[run.start : run.stop + 1] - rows.start
+            for number, names in enumerate(self.groups):
+                own, line = block[line : line + len(names)], line + len(names)
+                if how == "rank":
+                    scale = self._rank_scale[line - len(names) : line, run.start : run.stop]
+                    np.multiply(
+                        _opened(self.ranks[number])[:, rows], scale.repeat(np.diff(bounds), axis=1), own
+                    )
+                else:
+                    own[:] = for_a_model(_read(self.values[number], names, rows), bounds, how)
+            yield rows, block
+
+
+def for_a_model(values: Any, bounds: NDArray[np.int64], how: str) -> NDArray[np.float64]:
+    dates = in_order(bounds)
+    return np.nan_to_num(
+        np.array([normalised(dates, column, how) for column in values]).reshape(-1, dates.size)
+    )
+
+
+def _opened(array: Any) -> np.ndarray:
+    """Mapped afresh each time, so that the pages read leave the process with it."""
+    return np.load(array, mmap_mode="r") if isinstance(array, Path) else array
+
+
+def _read(file: Path, names: list[str], rows: slice) -> list[np.ndarray]:
+    first, last = rows.start // ROW_GROUP, (rows.stop - 1) // ROW_GROUP
+    table = pq.ParquetFile(file).read_row_groups(range(first, last + 1), names)
+    return [
+        column.to_numpy() for column in table.slice(rows.start - first * ROW_GROUP, rows.stop - rows.start)
+    ]

@@ -1,0 +1,73 @@
+"""Sums of products over the labelled rows, from which a ridge or a correlation follows with no row read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knowable.factors.market import Market
+from knowable.factors.store import Store
+
+Floats = NDArray[np.float64]
+TARGET, ONE = -2, -1  # the lines that follow the factors
+CORRELATED_ROWS = 500_000
+
+
+def targets(market: Market, rows: slice) -> Floats:
+    """The returns, ranked as a factor is. NaN where there is none."""
+    ranks = market.return_ranks[0, rows]
+    counts = market.dates["labelled"].to_numpy()[
+        np.searchsorted(market.bounds, np.r_[rows], side="right") - 1
+    ]
+    return np.where(ranks > 0, (ranks - counts - 1) * (0.5 / (counts + 1)), np.nan)
+
+
+def sums_over(dates: range, store: Store, market: Market, how: str) -> Floats:
+    total = np.zeros((len(store.names) + 2,) * 2)
+    for rows, block in store.blocks(dates, how, spare=2):
+        block[TARGET], block[ONE] = targets(market, rows), 1
+        block[:, np.isnan(block[TARGET])] = 0
+        total += block @ block.T
+    return total
+
+
+def thinning(store: Store, train: range) -> int:
+    """A correlation takes every so-manieth date, which leaves it exact to about 0.002."""
+    return int(np.ceil((store.bounds[train.stop] - store.bounds[train.start]) / CORRELATED_ROWS))
+
+
+def write_sums(path: Path, cuts: list[int], store: Store, market: Market, how: str, step: int = 1) -> None:
+    """For each cut, those of the dates from the first cut up to it."""
+    size = len(store.names) + 2
+    with path.open("wb") as file:
+        header = {"descr": "<f8", "fortran_order": False, "shape": (len(cuts), size, size)}
+        np.lib.format.write_array_header_1_0(file, header)
+        for total in _running(cuts, store, market, how, step):
+            file.write(total.astype("<f8").tobytes())
+
+
+def _running(cuts: list[int], store: Store, market: Market, how: str, step: int) -> Iterator[Floats]:
+    yield (total := np.zeros((len(store.names) + 2,) * 2))
+    for start, stop in pairwise(cuts):
+        yield (total := total + sums_over(range(start + -start % step, stop, step), store, market, how))
+
+
+@dataclass(frozen=True)
+class Sums:
+    path: Path
+    cuts: list[int]
+
+    def __call__(self, dates: range) -> Floats:
+        running = np.load(self.path, mmap_mode="r")
+        return running[self.cuts.index(dates.stop)] - running[self.cuts.index(dates.start)]
+
+
+def correlation(sums: Floats) -> Floats:
+    """NaN for a factor that never varies."""
+    rows, totals = max(sums[ONE, ONE], 1), sums[ONE, :TARGET]
+    covariance = sums[:TARGET, :TARGET] - np.outer(totals, totals) / rows
+    deviation = np.sqrt(np.where(covariance.diagonal() > 1e-9, covariance.diagonal(), np.nan))
+    return np.clip(covariance / np.outer(deviation, deviation), -1, 1)

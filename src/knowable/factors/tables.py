@@ -1,0 +1,114 @@
+"""The tables of the factors themselves."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from knowable.calendars import YEAR
+from knowable.errors import listing
+from knowable.factors.daily import BOTTOM_TURNOVER, IC, PRESENT, ROWS, TOP_TURNOVER, Daily, mean
+from knowable.factors.selection import selection
+from knowable.factors.store import Store
+from knowable.factors.timeline import Timeline, overlap
+from knowable.notices import warn
+from knowable.settings.analysis import Screening
+from knowable.significance import CosineTest
+
+Floats = NDArray[np.float64]
+SUMMARY = "feature coverage dates ic rank_ic icir t p p_adjusted spread turnover break_even_cost selected"
+
+
+def tested(store: Store, dates: range, horizon: int) -> CosineTest:
+    part = slice(dates.start, dates.stop)
+    return CosineTest.of(store.rank_ic[part], overlap(store.dates[part], horizon))
+
+
+def factor_summary(
+    store: Store, train: range, horizon: int, correlation: Floats, screening: Screening, seed: int
+) -> pd.DataFrame:
+    """The strongest first."""
+
+    def described(daily: Daily) -> pd.DataFrame:
+        rank_ic, measures = pd.DataFrame(daily.rank_ic), daily.measures
+        columns = {
+            "coverage": measures[PRESENT].sum(axis=0)
+            / (store.bounds[train.stop] - store.bounds[train.start]),
+            "dates": rank_ic.count(),
+            "ic": mean(measures[IC]),
+            "rank_ic": rank_ic.mean(),
+            "icir": rank_ic.mean() / rank_ic.std(),
+            "spread": mean(daily.spread),
+            "turnover": mean(measures[[BOTTOM_TURNOVER, TOP_TURNOVER]]).mean(axis=0),
+        }
+        return pd.DataFrame(columns)
+
+    table = pd.concat([described(daily[train]) for daily in store.dailies()], ignore_index=True)
+    table["break_even_cost"] = table["spread"].abs() / (4 * table["turnover"])
+    table = table.join(selection(store.names, tested(store, train, horizon), correlation, screening, seed))
+    if empty := table.loc[table["dates"] == 0, "feature"].tolist():
+        warn("empty_factors", names=listing(empty))
+    order = (
+        table.assign(size=table["t"].abs()).sort_values(["size", "feature"], ascending=[False, True]).index
+    )
+    return table.loc[order, [*SUMMARY.split(), "reason_code", "correlated_with", "correlation"]]
+
+
+def factor_ic(store: Store, train: range) -> Iterator[pd.DataFrame]:
+    """A group at a time, as it has a line for each factor and date."""
+    dates = store.dates["feature_date"][train.start : train.stop]
+    for names, daily in zip(store.groups, store.dailies(), strict=True):
+        own = daily[train]
+        columns = {"rows": own.measures[ROWS].astype(int), "ic": own.measures[IC], "rank_ic": own.rank_ic}
+        yield _long(names, "date", dates, columns)
+
+
+def factor_years(store: Store, train: range) -> pd.DataFrame:
+    years = 1970 + YEAR.numbers(store.dates["feature_date"][train.start : train.stop])
+
+    def by_year(measure: Callable[[Daily], Floats]) -> Floats:
+        values = np.hstack([np.array(measure(daily[train])) for daily in store.dailies()])
+        return pd.DataFrame(values).groupby(years).mean().to_numpy()
+
+    columns = {"rank_ic": by_year(lambda daily: daily.rank_ic), "spread": by_year(lambda daily: daily.spread)}
+    return _long(store.names, "year", np.unique(years), columns)
+
+
+def ic_decay(store: Store, timeline: Timeline, measured: list[int], shown: list[int]) -> pd.DataFrame:
+    """Each horizon has the dates whose returns at that horizon came out before the holdout."""
+    decision, means = timeline.partition.final.decision_date, []
+    for horizon in (shown := sorted(set(shown))):
+        known = timeline.known_before(decision, f"available_{horizon}")
+        means.append(
+            np.hstack([mean(one[known].rank_ics[measured.index(horizon)]) for one in store.dailies()])
+        )
+    return _long(store.names, "horizon", shown, {"rank_ic": np.array(means)})
+
+
+def bucket_returns(store: Store, train: range) -> pd.DataFrame:
+    excess = np.hstack([mean(daily[train].excess) for daily in store.dailies()])
+    return _long(store.names, "bucket", range(1, store.buckets + 1), {"excess_return": excess})
+
+
+def factor_holdout(store: Store, holdout: range, horizon: int, selected: list[str]) -> pd.DataFrame:
+    test = tested(store, holdout, horizon)
+    margin = test.critical * test.error
+    table = pd.DataFrame({"rank_ic": test.mean, "low": test.mean - margin, "high": test.mean + margin})
+    return table.set_axis(pd.Index(store.names, name="feature")).loc[selected].reset_index()
+
+
+def feature_correlation(names: list[str], correlation: Floats) -> pd.DataFrame:
+    """The closest pairs first."""
+    order = np.argsort(names)
+    one, other = (order[side] for side in np.triu_indices(len(names), 1))
+    table = pd.DataFrame(
+        {"feature": pd.Index(names)[one], "other": pd.Index(names)[other], "r": correlation[one, other]}
+    )
+    return table.sort_values("r", key=abs, ascending=False, kind="stable")
+
+
+def _long(names: list[str], key: str, keys: object, columns: dict[str, np.ndarray]) -> pd.DataFrame:
+    """From arrays by key and factor."""
+    index = pd.MultiIndex.from_product([names, keys], names=["feature", key])
+    return pd.DataFrame({name: values.T.ravel() for name, values in columns.items()}, index).reset_index()

@@ -1,0 +1,73 @@
+"""Which dates each fit may use. A date's labels come out together, so whole dates are purged."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from knowable.calendars import Calendar
+from knowable.settings.analysis import Split
+from knowable.splits.partition import Partition, by_date
+from knowable.splits.purge import Positions, purged_fold
+
+MIN_FIT_DAYS = 180  # for a refit of the walk-forward
+
+
+def span(positions: Positions) -> range:
+    return range(positions[0], positions[-1] + 1) if len(positions) else range(0)
+
+
+def overlap(dates: pd.DataFrame, horizon: int) -> int:
+    """How many of these feature dates fit in one horizon."""
+    return max(1, int(horizon // dates["day"].diff().median())) if len(dates) > 1 else 1
+
+
+@dataclass(frozen=True)
+class Timeline:
+    dates: pd.DataFrame
+    split: Split
+
+    @cached_property
+    def labelled(self) -> pd.DataFrame:
+        """All but the last dates, whose returns are not in yet."""
+        return self.dates.dropna(subset="label_available_date")
+
+    @cached_property
+    def partition(self) -> Partition:
+        return by_date(self.labelled, self.split)
+
+    @property
+    def train(self) -> range:
+        return span(self.partition.train)
+
+    @property
+    def holdout(self) -> range:
+        return span(self.partition.holdout)
+
+    def known_before(self, date: pd.Timestamp, available: str = "label_available_date") -> range:
+        # The decision stands in as a last row, as it need be no feature date.
+        dates, known = (np.append(self.dates[name], date.to_numpy()) for name in ("feature_date", available))
+        limits = self.split.window_months, self.split.embargo_days
+        return span(purged_fold(dates, known, np.array([len(self.dates)]), *limits).fit)
+
+    @cached_property
+    def refits(self) -> list[tuple[range, range]]:
+        """The walk-forward's dates to fit on, and those that each fit scores."""
+        dates, found = self.dates["feature_date"], []
+        periods = Calendar(self.split.refit_months).numbers(dates)
+        for period in np.unique(periods):
+            scored = span(np.flatnonzero(periods == period))
+            fit = self.known_before(dates[scored.start])
+            if fit and (dates[fit[-1]] - dates[fit[0]]).days >= MIN_FIT_DAYS:
+                found.append((fit, scored))
+        return found
+
+    @cached_property
+    def cuts(self) -> list[int]:
+        """Each place at which some fit's dates begin or end."""
+        fits = [
+            *(span(fold.fit) for fold in self.partition.decisions.values()),
+            *(fit for fit, _ in self.refits),
+        ]
+        return sorted({end for fit in fits for end in (fit.start, fit.stop)})

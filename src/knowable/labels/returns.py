@@ -1,0 +1,111 @@
+"""The label that a trade would have earned."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+
+from pydantic import Field
+
+from knowable.errors import StudyError
+from knowable.labels.base import Label
+from knowable.notices import warn
+from knowable.settings.data import IN_UNIVERSE, Panel
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from knowable.settings.columns import Kind
+    from knowable.settings.features import Features
+    from knowable.wording.words import Wording
+
+Horizon = Annotated[int, Field(ge=1, le=5000)]
+
+
+class Return(Label):
+    """Do factors rank the returns that could be traded? It counts the panel's dates, before sampling."""
+
+    task = "factors"
+    sections: ClassVar[list[str]] = ["factors", "score", "data", "splits"]
+    defaults: ClassVar[dict[str, dict[str, Any]]] = {
+        "features": {"normalise": "rank"},
+        "split": {"validation_months": 6},
+        "model": {"estimator": "ridge", "metric": "rank_ic"},
+    }
+
+    kind: Literal["return"] = "return"
+    price: str = Field(description="A formula for the price that is traded at, such as `open * _adj`.")
+    delay: int = Field(1, ge=0, le=5000, description="Dates from the decision to the entry.")
+    horizon: Horizon = Field(5, description="Dates from the entry to the exit.")
+    horizons: list[Horizon] = Field(
+        default_factory=list, max_length=20, description="Those of `ic_decay`. Empty: the horizon."
+    )
+    exit_wait: int = Field(0, ge=0, le=5000, description="Further dates to wait for a blocked exit.")
+    can_enter: str | None = Field(None, description="A formula that must hold on the date of entry.")
+    can_exit: str | None = Field(None, description="A formula that must hold on the date of exit.")
+    buckets: int = Field(5, ge=2, le=100, description="Into which a factor sorts each date's rows.")
+    cost: float = Field(0.0, ge=0, lt=0.1, description="One way, as a share of the amount traded.")
+
+    @property
+    def columns(self) -> list[tuple[Kind, str | None]]:
+        return []
+
+    @property
+    def expressions(self) -> dict[str, str | None]:
+        return {f"label.{key}": getattr(self, key) for key in ("price", "can_enter", "can_exit")}
+
+    @property
+    def identity(self) -> list[Any]:
+        return [self.kind, self.horizon]
+
+    @property
+    def all_horizons(self) -> list[int]:
+        """The label's own comes first."""
+        return list(dict.fromkeys([self.horizon, *self.horizons]))
+
+    def faults(self, panel: Panel, features: Features) -> Iterator[str]:
+        if not (panel.entity and panel.date):
+            yield "label.kind: return needs panel.entity and panel.date."
+        if features.categorical:
+            yield (
+                "features.categorical: a factor is a number. To allow for a category, list it under "
+                "neutralise."
+            )
+
+    def question(self, words: Wording, features: str) -> str:
+        return words("question.return", features=features, horizon=self.horizon)
+
+    def labels(self, frame: pd.DataFrame, panel: Panel) -> pd.DataFrame:
+        """`frame` has every date, its `expressions`, and for the universe's rows their `feature_date`.
+
+        No row is left out: `outcome` says why one has no label. Each further horizon has a column `label_N`.
+        """
+        import pandas as pd
+
+        from knowable.factors.returns import OUTCOMES, Prices, calendar_of
+        from knowable.panel.keys import STRIDE
+
+        days, calendar = calendar_of(frame[panel.date])
+        entities, inside = pd.factorize(frame[panel.entity])[0] * STRIDE, frame[IN_UNIVERSE].to_numpy()
+        given = (frame.get(key, pd.Series(1.0, frame.index)) for key in self.expressions)
+        prices = Prices.of(entities + days, *given)
+        decisions = entities[inside] + calendar.searchsorted(frame["feature_date"].to_numpy()[inside])
+        columns: dict[str, Any] = {}
+        for horizon in self.all_horizons:
+            returns, outcome = prices.returns(decisions, self.delay, horizon, self.exit_wait, len(calendar))
+            columns.setdefault("outcome", pd.Categorical.from_codes(outcome, list(OUTCOMES)))
+            columns["label" if horizon == self.horizon else f"label_{horizon}"] = returns
+        labels = pd.DataFrame(columns, frame.index[inside], copy=False)
+        labels.attrs["price_jumps"] = prices.jumps()
+        return labels
+
+    def check(self, frame: pd.DataFrame, labels: pd.DataFrame, panel: Panel) -> None:
+        if labels["label"].isna().all():
+            late = (labels["outcome"] == "too_late").sum()
+            raise StudyError(
+                f"{panel.path}: no row gets a return. Of {len(labels):,}, {late:,} would end after the data "
+                "do, and the others have no positive label.price on their date of entry, or fail "
+                "label.can_enter."
+            )
+        if not self.delay:
+            warn("no_delay")

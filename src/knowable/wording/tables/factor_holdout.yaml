@@ -1,0 +1,8 @@
+en:
+  title: "The selected factors on the holdout"
+  sentence: "Of {total} selected factor(s), {same} keep their sign on the holdout, and {sure} have an interval that lies on that side of 0."
+  empty: "No factor was selected."
+zh:
+  title: "入选因子在留出集上的表现"
+  sentence: "{total} 个入选因子中，有 {same} 个在留出集上方向不变，其中 {sure} 个的区间不包含 0。"
+  empty: "没有因子入选。"

@@ -1,0 +1,8 @@
+# The stages of a study of returns. None of them holds every factor at once.
+
+
+include: "factors/market.smk"
+include: "factors/tables.smk"
+include: "factors/score.smk"
+include: "factors/audits.smk"
+include: "leak_gate.smk"

@@ -1,0 +1,71 @@
+# From the sources to returns, and to the factors in groups.
+
+from knowable.factors.groups import factor_groups, recipe_of
+
+GROUPS = factor_groups(study.features)
+NAMES = [recipe["names"] for recipe in GROUPS.values()]
+# No stage here depends on the formulas as a whole, so editing one computes its group alone.
+EVERY_DATE = (
+    "sources panel universe expressions allows_repeats features.before_sampling features.min_coverage".split()
+)
+VALUES = ["panel", "universe", "features.min_coverage"]
+
+
+use rule small as bars with:
+    input:
+        **SOURCES,
+    output:
+        panel="results/data/panel.parquet",
+    params:
+        settings=uses(*EVERY_DATE),
+
+
+use rule small as returns with:
+    input:
+        panel=rules.bars.output.panel,
+    output:
+        rows="results/data/rows.parquet",
+        dates="results/data/dates.parquet",
+        jumps="results/data/price_jumps.json",
+        table=table("return_audit", "data", key=["outcome"]),
+    params:
+        settings=uses(*VALUES, "expressions", "label"),
+
+
+MARKET = {"rows": rules.returns.output.rows, "dates": rules.returns.output.dates}
+
+
+if study.features.neutralise:
+
+    use rule small as neutralisers with:
+        input:
+            panel=rules.bars.output.panel,
+            rows=MARKET["rows"],
+            code=SOURCES["code"],
+        output:
+            others="results/data/neutralisers.parquet",
+        params:
+            settings=uses(*VALUES, recipe=recipe_of(study.features.neutralise, study.features)),
+
+
+use rule heavy as factors with:
+    input:
+        **MARKET,
+        panel=rules.bars.output.panel,
+        code=SOURCES["code"],
+        neutralisers=[rules.neutralisers.output[0]] if study.features.neutralise else [],
+    output:
+        factors="results/data/features/{group}.parquet",
+        ranks="results/data/ranks/{group}.npy",
+        measures="results/data/measures/{group}.npy",
+    threads: 1
+    params:
+        settings=uses(*VALUES, "label.buckets", recipe=lambda wildcards: GROUPS[wildcards["group"]]),
+
+
+def of_every_group(*names):
+    return {name: expand(getattr(rules.factors.output, name), group=GROUPS) for name in names}
+
+
+MEASURES = {"dates": MARKET["dates"], **of_every_group("measures")}
+RANKS = MARKET | of_every_group("measures", "ranks")

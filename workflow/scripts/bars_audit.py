@@ -1,0 +1,21 @@
+from typing import cast
+
+import pyarrow
+
+from knowable.artifacts import read_json, read_table, write_json, write_table
+from knowable.audits.checks import data_audit
+from knowable.labels.returns import Return
+from knowable.leaks.source_audit import return_checks, source_checks
+from knowable.panel.sources import SourceReader
+from knowable.runs.job import Job
+
+
+def main(job: Job) -> None:
+    pyarrow.set_cpu_count(job.threads)
+    study, label = job.settings, cast(Return, job.settings.label)
+    checks = source_checks(SourceReader(study.sources, study.read_plan, job.folder), study)
+    checks += return_checks(
+        label.price, read_json(job.input.jumps), read_table(job.input.summary, ["feature"])
+    )
+    write_table(data_audit(checks), job.output.table)
+    write_json(checks, job.output.checks)

@@ -1,0 +1,14 @@
+from knowable.artifacts import read_frame, write_long_table
+from knowable.factors import tables
+from knowable.factors.sums import Sums, correlation
+from knowable.factors.timeline import Timeline
+from knowable.runs.job import Job
+
+
+def main(job: Job) -> None:
+    timeline = Timeline(read_frame(job.input.dates), job.settings.split)
+    names, sums = (
+        [name for group in job.params.groups for name in group],
+        Sums(job.input.rank_sums, timeline.cuts),
+    )
+    write_long_table([tables.feature_correlation(names, correlation(sums(timeline.train)))], job.output.table)

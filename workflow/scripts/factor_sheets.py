@@ -1,0 +1,32 @@
+from typing import cast
+
+from knowable.artifacts import (
+    read_table,
+)
+from knowable.factors.store import Store
+from knowable.factors.timeline import Timeline
+from knowable.figures.canvas import save
+from knowable.figures.factors import sheet
+from knowable.labels.returns import Return
+from knowable.runs.job import Job
+from knowable.wording.words import Wording
+
+
+def main(job: Job) -> None:
+    study, label = job.settings, cast(Return, job.settings.label)
+    store = Store.of(job.input, job.params.groups, label.buckets)
+    timeline = Timeline(store.dates, study.split)
+    summary, years, decay = (
+        read_table(path, ["feature"]) for path in (job.input.summary, job.input.years, job.input.decay)
+    )
+    dates, words = (
+        store.dates["feature_date"][timeline.train.start : timeline.train.stop],
+        Wording(study.language),
+    )
+    for name, path in zip(
+        summary.sort_values("selected", ascending=False, kind="stable")["feature"],
+        job.output.sheets,
+        strict=False,
+    ):
+        by_year, by_horizon = (table[table["feature"] == name] for table in (years, decay))
+        save(sheet(dates, store.daily_of(name)[timeline.train], by_year, by_horizon, words), path)

@@ -1,0 +1,31 @@
+from typing import cast
+
+import numpy as np
+import pandas as pd
+
+from knowable.artifacts import (
+    read_frame,
+)
+from knowable.factors.daily import measured
+from knowable.factors.market import BAR, Market, in_order
+from knowable.factors.store import write_values
+from knowable.factors.values import columns_read, date_order, finished, raw_values
+from knowable.labels.returns import Return
+from knowable.runs.job import Job
+
+
+def main(job: Job) -> None:
+    study, label = job.settings, cast(Return, job.settings.label)
+    recipe, places = job.params.recipe, read_frame(job.input.rows, [BAR])[BAR]
+    others = read_frame(job.input.neutralisers[0]) if job.input.neutralisers else pd.DataFrame()
+    bars = read_frame(job.input.panel, columns_read(recipe, study.panel))
+    raw = raw_values(recipe, bars, places, study, job.folder, dtype=float if others.size else np.float32)
+    del bars
+    market = Market.stored(job.input.dates, job.input.rows, horizons=None)
+    values = finished(raw[recipe["names"]], date_order(places), in_order(market.bounds), others)
+    del raw
+    daily, ranks, _ = measured(values, market, range(len(market.dates)), label.buckets)
+    np.save(job.output.measures, daily.measures)
+    np.save(job.output.ranks, ranks)
+    keys = read_frame(job.input.rows, ["entity", "feature_date"])
+    write_values(keys, recipe["names"], values, job.output.factors)

@@ -1,0 +1,16 @@
+from typing import cast
+
+from knowable.factors.market import Market
+from knowable.factors.store import Store
+from knowable.factors.sums import write_sums
+from knowable.factors.timeline import Timeline
+from knowable.labels.returns import Return
+from knowable.runs.job import Job
+
+
+def main(job: Job) -> None:
+    study, label = job.settings, cast(Return, job.settings.label)
+    store = Store.of(job.input, job.params.groups, label.buckets)
+    timeline = Timeline(store.dates, study.split)
+    market = Market.stored(job.input.dates, job.input.rows)
+    write_sums(job.output.sums, timeline.cuts, store, market, study.features.normalise)

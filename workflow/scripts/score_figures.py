@@ -1,0 +1,21 @@
+from typing import cast
+
+import pandas as pd
+
+from knowable.artifacts import (
+    read_frame,
+    read_table,
+)
+from knowable.figures.canvas import save
+from knowable.figures.factors import cumulative_ic, top_bucket
+from knowable.labels.returns import Return
+from knowable.runs.job import Job
+from knowable.wording.words import Wording
+
+
+def main(job: Job) -> None:
+    study, label = job.settings, cast(Return, job.settings.label)
+    words, start = Wording(study.language), pd.Timestamp(study.split.holdout_start)
+    share = min(1, read_frame(job.input.dates)["day"].diff().median() / label.horizon)
+    save(top_bucket(read_table(job.input.top), share, start, words), job.output.top)
+    save(cumulative_ic(read_table(job.input.scores), start, words), job.output.rank_ic)
