@@ -7,6 +7,7 @@ Both it and a wide simulated book are run with `encoding: woe` and `select: scre
 """
 
 import argparse
+import os
 import resource
 import shutil
 import subprocess
@@ -33,7 +34,9 @@ def run(python, study, *targets):
 
     started = clocks()
     command = [python, "-m", "knowable", "run", *targets, "--cores", "2"]
-    done = subprocess.run(command, cwd=study, capture_output=True, text=True)
+    # A PYTHONPATH would lead the release's Python to today's code.
+    environment = os.environ | ({} if python == sys.executable else {"PYTHONPATH": ""})
+    done = subprocess.run(command, cwd=study, env=environment, capture_output=True, text=True)
     if done.returncode:
         sys.exit(done.stdout + done.stderr)
     return clocks() - started
