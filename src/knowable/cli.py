@@ -180,6 +180,9 @@ def predict(
     folder: Folder = Path(),
     date: Annotated[str | None, typer.Option(help="The date to score; by default the panel's last.")] = None,
     file: Annotated[Path | None, typer.Option("--input", help="New rows, with the panel's columns.")] = None,
+    events: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=FILE", help="Events to use in place of the study's.")
+    ] = None,
 ) -> None:
     """Score rows that have no label yet."""
     from knowable import predicting
@@ -194,10 +197,15 @@ def predict(
     if output.suffix.lower() not in FORMATS:
         raise StudyError(f"--output is {output}. End its name with one of {listing(FORMATS)}.")
     output, file = output.resolve(), file and file.resolve()
+    tables = {
+        name: Path(path).resolve() for name, _, path in (one.partition("=") for one in events or []) if path
+    }
+    if len(tables) < len(events or []):
+        raise StudyError("Write --events as NAME=FILE, such as txn=new.csv, and once for each table.")
     model = saved_model(folder)
-    if output == file or output in model.own_files:
+    if output in (file, *tables.values()) or output in model.own_files:
         raise StudyError(f"--output is {output}, which holds your data or a result. Name another file.")
-    scored = predicting.predict(model, day, file)
+    scored = predicting.predict(model, day, file, tables)
     export(scored.table, output)
     if model.leaking:
         warnings.warn(f"The replay found a leak in {listing(model.leaking)}.", StudyWarning, stacklevel=1)

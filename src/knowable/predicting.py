@@ -2,9 +2,11 @@
 
 import datetime as dt
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 import pandas as pd
 
@@ -14,15 +16,18 @@ from knowable.errors import StudyError, listing
 from knowable.modelling.inspection import scorecard_of
 from knowable.modelling.saving import load_pipeline
 from knowable.modelling.tasks import TASKS
-from knowable.notices import warn
+from knowable.notices import suggestion, warn
 from knowable.panel.build import build_panel, feature_rows
 from knowable.panel.sources import SourceReader, Sources
 from knowable.reading.table import column_names, find_column, read_table
 from knowable.runs.saved_model import FOLDS, PIPELINE, ROWS, SavedModel
-from knowable.settings.data import IS_NEW, Panel
+from knowable.settings.columns import formulas_in_use
+from knowable.settings.data import IS_NEW, Source
 from knowable.settings.features import CROSS_SECTION_OPS, PAST_OPS, Features
 from knowable.settings.study import Study
 from knowable.splits.partition import Partition
+
+S = TypeVar("S", bound=Source)
 
 
 @dataclass(frozen=True)
@@ -31,10 +36,15 @@ class Scored:
     notes: list[str]
 
 
-def predict(model: SavedModel, date: dt.date | None = None, file: Path | None = None) -> Scored:
-    """The panel's last date, or a new file's rows; `date` narrows either to one date."""
+def predict(
+    model: SavedModel, date: dt.date | None = None, file: Path | None = None, events: Mapping[str, Path] = {}
+) -> Scored:
+    """The panel's last date, or a new file's rows; `date` narrows either to one date.
+
+    `events` gives files to read in place of the study's tables of events, by their names.
+    """
     pipeline = load_pipeline(model.folder / PIPELINE)
-    study = _for_scoring(model.study, selected := pipeline["encode"].selected_)
+    study = _for_scoring(_with_event_files(model.study, events), selected := pipeline["encode"].selected_)
     if date and not study.panel.date:
         raise StudyError("This study's rows have no dates, so --date has no meaning.")
     final = Partition.from_frame(read_frame(model.folder / FOLDS)).final
@@ -53,6 +63,11 @@ def predict(model: SavedModel, date: dt.date | None = None, file: Path | None = 
         notes.append(f"{outside:,} row(s) are outside the study's universe, and were not scored.")
     if rows.empty:
         raise StudyError(f"None of the {outside:,} row(s) to score is in the study's universe.")
+    if study.events:
+        from knowable.panel.event_features import warn_of_missed_events
+
+        warn_of_missed_events(frame.loc[rows.index], sources, study)
+        notes += [f"The events of {one.name!r} are from {one.path}." for one in study.events]
     if relative := _relative(study.features):
         fewest = peers[rows["feature_date"]].min()
         notes.append(f"{listing(relative)}: each row is compared with {fewest:,} or more of its date.")
@@ -101,7 +116,19 @@ def _for_scoring(study: Study, selected: list[str]) -> Study:
         for key in ("keep", "drop")
     }
     universe = study.universe.model_copy(update=filters | {"end": None})
-    return study.model_copy(update={"universe": universe, "features": _only(selected, study.features)})
+    features = _only(selected, study.features)
+    used = formulas_in_use(features, universe, study.label).aggregates().values() if study.events else []
+    events = [table for table in study.events if any(one.events == table.name for one in used)]
+    return study.model_copy(update={"universe": universe, "features": features, "events": events})
+
+
+def _with_event_files(study: Study, files: Mapping[str, Path]) -> Study:
+    names = [table.name for table in study.events]
+    for name in files.keys() - names:
+        meant = suggestion(name, names) if names else "This study has none."
+        raise StudyError(f"--events: {name!r} is not a table of events. {meant}")
+    events = [_laid_out_like(one, files[one.name]) if one.name in files else one for one in study.events]
+    return study.model_copy(update={"events": events})
 
 
 def _only(selected: list[str], features: Features) -> Features:
@@ -126,7 +153,7 @@ def _sources(study: Study, file: Path | None, folder: Path) -> tuple[Sources, Co
     rows = sources.panel.assign(**{IS_NEW: True})
     if file and panel.entity and panel.date and _needs_other_rows(study):
         # The study's own panel supplies the past and the peers that the new file lacks.
-        own, calendar = SourceReader(study.sources, plan, folder).read().panel, panel.calendar
+        own, calendar = SourceReader(study.sources, plan, folder).rows(), panel.calendar
         theirs, ours = (
             pd.MultiIndex.from_arrays(
                 [
@@ -148,10 +175,9 @@ def _reader_of(file: Path, study: Study, folder: Path) -> SourceReader:
     for key in filter(None, (study.panel.entity, study.panel.date)):
         if not find_column(key, column_names(laid_out)):
             raise StudyError(f"{file} has no column {key!r}. New rows need the panel's id and date columns.")
-    unlabelled = study.model_copy(update={"label": None}).read_plan.columns
-    return SourceReader(
-        study.sources | {"panel": laid_out}, replace(study.read_plan, columns=unlabelled, since=None), folder
-    )
+    unlabelled = study.model_copy(update={"label": None}).read_plan
+    plan = replace(study.read_plan, columns=unlabelled.columns, events=unlabelled.events, since=None)
+    return SourceReader(study.sources | {"panel": laid_out}, plan, folder)
 
 
 def _needs_other_rows(study: Study) -> bool:
@@ -166,12 +192,12 @@ def _needs_other_rows(study: Study) -> bool:
     return any(step.op in (*PAST_OPS, *CROSS_SECTION_OPS, "python") for step in features.derived)
 
 
-def _laid_out_like(panel: Panel, file: Path) -> Panel:
-    """A file of another format keeps the panel's keys and markers, and has its own layout detected."""
-    is_alike = file.suffix.lower() == Path(panel.path).suffix.lower()
+def _laid_out_like(source: S, file: Path) -> S:
+    """A file of another format keeps the source's keys and markers, and has its own layout detected."""
+    is_alike = file.suffix.lower() == Path(source.path).suffix.lower()
     keys = ["key", "columns", "wide", "encoding", "separator", "decimal", "date_format"]
-    layout = {} if is_alike else Panel(path=panel.path).model_dump(include=set(keys))
-    return panel.model_copy(update=layout | {"path": str(file.absolute())})
+    layout = {} if is_alike else Source(path=source.path).model_dump(include=set(keys))
+    return source.model_copy(update=layout | {"path": str(file.absolute())})
 
 
 def _on_dates(

@@ -15,6 +15,11 @@ else:
     absent("horizon_audit", "data")
 
 
+if "label_audit" in study.label.audits:
+
+    include: "performance.smk"
+
+
 include: "splits.smk"
 include: "leaks.smk"
 include: "transforms.smk"

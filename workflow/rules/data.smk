@@ -29,6 +29,16 @@ if study.simulate and study.simulate.kind == "daily":
             settings=uses("simulate", "seed"),
 
 
+if study.simulate and study.simulate.kind == "credit" and any(one.is_simulated for one in study.events):
+
+    use rule small as simulate_events with:
+        output:
+            transactions="results/simulated/transactions.csv",
+            statuses="results/simulated/statuses.csv",
+        params:
+            settings=uses("simulate", "seed"),
+
+
 use rule heavy as read with:
     input:
         files=conductor.files(),

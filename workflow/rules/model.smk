@@ -38,6 +38,18 @@ use rule heavy as fit with:
         settings=uses("search_preparation"),
 
 
+if study.events or any(candidate.has_scorecard for candidate in study.model.candidates):
+
+    use rule small as features_sql with:
+        input:
+            sources=rules.read.output.sources,
+            pipeline=rules.fit.output.pipeline,
+        output:
+            sql="results/model/features.sql",
+        params:
+            settings=uses("sources", "features"),
+
+
 use rule small as inspect_pipeline with:
     input:
         **ROWS,

@@ -1,9 +1,9 @@
 import pyarrow
 
-from knowable.artifacts import read_rows, write_json, write_table
+from knowable.artifacts import read_frame, read_rows, write_json, write_table
 from knowable.audits.checks import data_audit
 from knowable.leaks.source_audit import near_label_checks, source_checks
-from knowable.panel.sources import SourceReader
+from knowable.panel.sources import SourceReader, Sources
 from knowable.runs.job import Job
 
 
@@ -12,6 +12,12 @@ def main(job: Job) -> None:
     study = job.settings
     rows, partition = read_rows(job.input)
     checks = source_checks(SourceReader(study.sources, study.read_plan, job.folder), study)
+    if job.input.sources:
+        # Imported here, as a study without events has no use for the compiler.
+        from knowable.leaks.event_audit import event_checks
+
+        sources = Sources.stored(study.sources, job.input.sources, job.folder)
+        checks += event_checks(read_frame(job.input.panel), sources, study)
     checks += near_label_checks(rows.iloc[partition.train], study.features)
     write_table(data_audit(checks), job.output.table)
     write_json(checks, job.output.checks)

@@ -74,4 +74,5 @@ def compute(
     program = (
         Program(sets=[FormulaSet.built_in(formulas)]) if isinstance(formulas, str) else Program(formulas)
     )
+    program.check_events([])
     return evaluate(program, frame, entity, date, min_coverage=min_coverage, threads=threads or cpu_count())

@@ -4,12 +4,14 @@ import math
 from collections.abc import Callable
 
 from knowable.errors import StudyError
+from knowable.formulas.aggregates import aggregate
 from knowable.formulas.calls import Placed, called, checked
 from knowable.formulas.operators import OPERATORS
 from knowable.formulas.tokens import YAML_ADVICE, Source, Token
-from knowable.formulas.tree import BINDING, COMPARISON, NAMED_CONSTANTS, SIGN, Node, number, text
+from knowable.formulas.tree import BINDING, COMPARISON, NAMED_CONSTANTS, SIGN, Node, column, number, text
 
 MAX_NESTING = 100
+OPTIONS = ("days", "months", "where")  # of an aggregate
 INFIX = {one.symbol: one for one in OPERATORS.values() if one.symbol and " " in one.parameters}
 PREFIX = {
     "-": ("negate", SIGN),
@@ -105,6 +107,8 @@ class _Parser:
             return Placed(inner.node, start)
         if kind == "function":
             return self.call()
+        if kind == "aggregate":
+            return self.aggregate()
         if kind == "number":
             if math.isinf(float(value)):
                 raise self.source.refusal(start, "This number is too large.")
@@ -137,6 +141,27 @@ class _Parser:
                 self.expect(")")
                 break
         return called(self.source, name, arguments, within)
+
+    def aggregate(self) -> Placed:
+        name, arguments, options = self.take(), [], {}
+        outside, self.named = self.named, column  # here a name is a column of the events
+        self.expect("(")
+        while not self.takes(")"):
+            kind, option, start = self.next
+            if kind != "keyword":
+                arguments.append(self.expression())
+            elif option in OPTIONS and option not in options:
+                self.position += 2
+                options[option] = self.expression()
+            else:
+                raise self.source.refusal(
+                    start, "An aggregate takes days= or months=, and where=, each once. To compare, write ==."
+                )
+            if not self.takes(","):
+                self.expect(")")
+                break
+        self.named = outside
+        return aggregate(self.source, name, arguments, options)
 
     def membership(self, left: Placed) -> Placed:
         is_negated = self.takes("not")

@@ -8,11 +8,12 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Self
 
 from knowable.errors import StudyError
+from knowable.formulas.aggregates import scoped, typed_parts
 from knowable.formulas.operators import Reach
 from knowable.formulas.parser import parse
 from knowable.formulas.sets import FormulaSet
 from knowable.formulas.tokens import YAML_ADVICE, Source
-from knowable.formulas.tree import Kind, Node, bottom_up, column, typed_children
+from knowable.formulas.tree import Aggregate, Kind, Node, bottom_up, column, typed_columns
 from knowable.notices import suggestion
 
 
@@ -27,7 +28,8 @@ class _Definition:
     def __post_init__(self) -> None:
         self.tokens = self.source.tokens()
         # Where each name first stands.
-        self.places = {token.value: token.start for token in self.tokens[::-1] if token.kind == "name"}
+        own = [token for events, token in scoped(self.tokens) if not events]
+        self.places = {token.value: token.start for token in own[::-1] if token.kind == "name"}
 
     def named(self, name: str) -> Node:
         return self.uses[name].node if name in self.uses else column(name)
@@ -107,14 +109,29 @@ class Program:
 
     def columns(self, names: Iterable[str] | None = None) -> dict[str, Kind]:
         """What these outputs, or all, read, and as what. A column read in both ways must hold numbers."""
-        roots: list[tuple[Node, Kind]] = [
-            (self.tree(name), "number") for name in (self.outputs if names is None else names)
+        return {node.value: kind for node, kind in self._leaves(names).items() if not node.aggregate}
+
+    def aggregates(self, names: Iterable[str] | None = None) -> dict[str, Aggregate]:
+        """Those of these outputs, or of all, by their canonical text."""
+        return {node.text: node.aggregate for node in self._leaves(names) if node.aggregate}
+
+    def event_formulas(self, events: str) -> list[tuple[Node, Kind]]:
+        """Those inside the aggregates of one table, and what each is read as."""
+        leaves = [(node.aggregate, kind) for node, kind in self._leaves(None).items()]
+        return [
+            part for one, kind in leaves if one and one.events == events for part in typed_parts(one, kind)
         ]
-        kinds: dict[str, Kind] = {}
-        for node, kind in bottom_up(roots, lambda typed: typed_children(*typed)):
-            if node.op == "column" and (kind == "number" or kinds.get(node.value, "either") == "either"):
-                kinds[node.value] = kind
-        return kinds
+
+    def check_events(self, tables: Collection[str], columns: Mapping[str, Collection[str]] = {}) -> None:
+        """Refuses an aggregate of any other table, or of another column than those given for its table."""
+        for definition in bottom_up(self._definitions.values(), lambda one: one.uses.values()):
+            for events, (kind, name, start) in scoped(definition.tokens):
+                if events and events not in tables:
+                    meant = suggestion(events, tables) if tables else "List it under events, in a study."
+                    raise definition.source.refusal(start, f"{events!r} is not a table of events. {meant}")
+                if kind == "name" and events in columns and name not in columns[events]:
+                    meant = suggestion(name, columns[events])
+                    raise definition.source.refusal(start, f"{name!r} is not a column of {events}. {meant}")
 
     def check(self, columns: Collection[str]) -> None:
         """Refuses a name that is neither a formula nor one of these columns, and one that is both."""
@@ -130,6 +147,11 @@ class Program:
                     definition.places[name],
                     f"{name!r} is neither a column nor a formula. {suggestion(name, [*columns, *others])}",
                 )
+
+    def _leaves(self, names: Iterable[str] | None) -> dict[Node, Kind]:
+        return typed_columns(
+            (self.tree(name), "number") for name in (self.outputs if names is None else names)
+        )
 
     def _definition(self, name: str) -> _Definition:
         if name not in self._definitions:

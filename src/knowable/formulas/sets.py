@@ -1,9 +1,10 @@
 """Sets of formulas, and the built-in ones."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from knowable.errors import StudyError
+from knowable.formulas.tree import column, text
 from knowable.notices import suggestion
 
 
@@ -16,8 +17,36 @@ class FormulaSet:
     @classmethod
     def built_in(cls, name: str, using: Mapping[str, object] | None = None) -> "FormulaSet":
         if name not in BUILT_IN:
-            raise StudyError(f"{name!r} is not a built-in set of formulas. {suggestion(name, BUILT_IN)}")
+            raise StudyError(
+                f"{name!r} is not a built-in set of formulas. {suggestion(name, [*BUILT_IN, 'aggregates'])}"
+            )
         return cls(name, BUILT_IN[name], using or {})
+
+
+def aggregates(
+    of: str,
+    columns: Sequence[str],
+    days: Sequence[int],
+    months: Sequence[int],
+    by: str | None,
+    values: Sequence[str],
+) -> FormulaSet:
+    """
+    >>> list(aggregates("txn", ["amount"], [90], [], "type", ["fee"]).formulas)[-3:]
+    ['txn_amount_std_90d', 'txn_type_fee_count_90d', 'txn_type_fee_amount_sum_90d']
+    """
+    windows = {f"{n}d": [f"days={n}"] for n in days} | {f"{n}m": [f"months={n}"] for n in months}
+    parts: dict[str, list[str]] = {"": []}
+    parts |= {f"_{by}_{value}": [f"where={column(str(by)).text} == {text(value).text}"] for value in values}
+    formulas = {}
+    for suffix, window in (windows or {"all": []}).items():
+        for part, where in parts.items():
+            formulas[f"{of}{part}_count_{suffix}"] = f"{of}.count({', '.join([*window, *where])})"
+            for name in columns:
+                arguments = ", ".join([column(name).text, *window, *where])
+                for function in ["sum"] if where else ["sum", "mean", "min", "max", "std"]:
+                    formulas[f"{of}{part}_{name}_{function}_{suffix}"] = f"{of}.{function}({arguments})"
+    return FormulaSet(f"the aggregates of {of}", formulas)
 
 
 def _alpha158() -> dict[str, str]:

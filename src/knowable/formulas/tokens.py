@@ -22,6 +22,7 @@ SYNONYMS = {"≥": ">=", "≤": "<=", "≠": "!=", "^": "**", "&": "and", "&&": 
 TOKEN = re.compile(
     r"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
       | (?:\$|IndClass\.|indclass\.)(?P<field>\w+)
+      | (?P<aggregate>\w+\.\w+)(?=\s*\()
       | (?P<word>\w+)
       | (?P<quoted>`(?:[^`]|``)*`)
       | (?P<text>'(?:[^']|'')*'|"(?:[^"]|"")*")
@@ -32,7 +33,7 @@ TOKEN = re.compile(
 
 
 class Token(NamedTuple):
-    kind: str  # number, text, name, function, keyword (an argument's), symbol or end
+    kind: str  # number, text, name, function, aggregate, keyword (an argument's), symbol or end
     value: str
     start: int
 

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from knowable.formulas.operators import OPERATORS, Operator, Reach
 
@@ -36,6 +36,7 @@ class Node:
     depth: int = field(default=1, repr=False)
     look_back: float = field(default=0, repr=False)  # in dates; infinite for the whole past
     reaches: frozenset[Reach] = field(default=frozenset(), repr=False)  # of all the operators in it
+    aggregate: "Aggregate | None" = field(default=None, repr=False)  # what a column is computed from
 
     def __hash__(self) -> int:
         return hash(self.text)
@@ -46,6 +47,25 @@ class Node:
     @property
     def children(self) -> tuple["Node", ...]:
         return (*self.arguments, self.within) if self.within else self.arguments
+
+
+class Aggregate(NamedTuple):
+    events: str
+    function: str
+    value: Node | None = None
+    where: Node | None = None
+    days: int = 0  # with no days and no months, the window is the whole past
+    months: int = 0
+
+
+def aggregated(one: Aggregate) -> Node:
+    """To the engine it is a column, which is computed beforehand and named by its text."""
+    options = {"days": one.days, "months": one.months, "where": one.where and one.where.text}
+    parts = [one.value.text] if one.value else []
+    parts += [f"{key}={value}" for key, value in options.items() if value]
+    spelled = f"{one.events}.{one.function}({', '.join(parts)})"
+    passes = one.function in ("first", "last") and one.value and one.value.op == "column"
+    return Node(spelled, "column", "either" if passes else "number", spelled, aggregate=one)
 
 
 def column(name: str) -> Node:
@@ -123,6 +143,15 @@ def typed_children(
         own = kind if operator.text_use != "inspects" else shared_by([child])
         typed.append((child, own if operator.parameter(position) in texts else "number"))
     return [*typed, (node.within, shared_by([node.within]))] if node.within else typed
+
+
+def typed_columns(roots: Iterable[tuple[Node, Kind]]) -> dict[Node, Kind]:
+    """The columns under these trees, and what each is read as. One read in both ways must hold numbers."""
+    kinds: dict[Node, Kind] = {}
+    for node, kind in bottom_up(roots, lambda typed: typed_children(*typed)):
+        if node.op == "column" and (kind == "number" or kinds.get(node, "either") == "either"):
+            kinds[node] = kind
+    return kinds
 
 
 def bottom_up(roots: Iterable[T], children: Callable[[T], Iterable[T]]) -> Iterator[T]:

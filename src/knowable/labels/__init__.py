@@ -9,12 +9,13 @@ from pydantic import BeforeValidator, Field
 
 from knowable.errors import listing
 from knowable.labels.outcome import Outcome
+from knowable.labels.performance import Performance
 from knowable.labels.returns import Return
 from knowable.labels.top_quantile import TopQuantile
 from knowable.notices import suggestion
 from knowable.settings.base import number_if_plain
 
-Kinds = TopQuantile | Outcome | Return  # the first is the default
+Kinds = TopQuantile | Outcome | Performance | Return  # the first is the default
 KINDS = {kind.model_fields["kind"].default: kind for kind in get_args(Kinds)}
 
 

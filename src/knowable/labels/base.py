@@ -11,6 +11,8 @@ from knowable.settings.base import Section
 if TYPE_CHECKING:
     import pandas as pd
 
+    from knowable.formulas.tree import Node
+    from knowable.panel.sources import Sources
     from knowable.settings.columns import Kind
     from knowable.settings.data import Panel
     from knowable.settings.features import Features
@@ -75,4 +77,12 @@ class Label(Section):
 
     def as_of(self, date: pd.Timestamp, frame: pd.DataFrame, panel: Panel) -> pd.DataFrame:
         """The rows, less what their `outcome_columns` did not hold yet on that date."""
+        return frame
+
+    def event_formulas(self, events: str) -> dict[str, Node]:
+        """Its formulas on the table of events of that name, by their keys in the config."""
+        return {}
+
+    def with_events(self, frame: pd.DataFrame, sources: Sources, panel: Panel) -> pd.DataFrame:
+        """The finished panel, with any columns that `labels` needs from the events."""
         return frame

@@ -50,7 +50,7 @@ def source_checks(reader: SourceReader, study: Study) -> list[Check]:
     used = source_columns(study.features, study.universe.model_copy(update={"listed_from": None}), None)
     by_key = {}
     if any(join.match for join in reader.joins):
-        by_key = {join.path: looked_up for join, _, looked_up in reader.keyed(reader.read().panel)}
+        by_key = {join.path: looked_up for join, _, looked_up in reader.keyed(reader.rows())}
     for join, table, columns in zip(reader.joins, reader.tables, reader.join_columns, strict=True):
         matched = int(rows_by_entity[is_in(entities.ids, pd.Index(table[ENTITY].unique()))].sum())
         unmatched = total - matched

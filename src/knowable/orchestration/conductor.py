@@ -20,6 +20,7 @@ from snakemake.io import ancient
 from knowable.errors import StudyError
 from knowable.orchestration import internals
 from knowable.orchestration.console import mute, note, say, summary
+from knowable.orchestration.set_values import with_set_values
 from knowable.orchestration.sizing import threads_for
 from knowable.orchestration.slurm import choose_status_command
 from knowable.orchestration.stages import stage_name, stages_of
@@ -88,7 +89,7 @@ class Conductor:
         given = self.workflow.config_settings
         overlays = [Path(file) for file in given.configfiles]
         own = [] if overlays and (given.replace_workflow_config or not CONFIG.exists()) else [CONFIG]
-        return load_study([*own, *overlays], given.config, self.folder)
+        return with_set_values(load_study([*own, *overlays], given.config, self.folder), self.folder)
 
     def is_simulated(self, source: Source) -> bool:
         return bool(self.study.simulate) and source.is_simulated

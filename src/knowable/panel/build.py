@@ -15,7 +15,7 @@ from knowable.panel.sources import Sources
 from knowable.panel.universe import with_condition, with_filters, with_period
 from knowable.panel.values import numbers
 from knowable.reading.limits import MAX_CATEGORIES
-from knowable.settings.data import IN_UNIVERSE, Panel
+from knowable.settings.data import IN_UNIVERSE, IS_NEW, Panel
 from knowable.settings.features import Features
 from knowable.settings.study import Study
 from knowable.text import as_text
@@ -30,31 +30,48 @@ def build_panel(
     sources: Sources, study: Study, conceal: Conceal | None = None, threads: int = 1
 ) -> pd.DataFrame:
     """Every row, in the universe or not. `conceal` hides from the features what was not yet known."""
-    frame, features = every_date(sources, study, conceal), study.features
+    frame, features = every_date(sources, study, conceal, threads), study.features
     if features.has_formulas:
         program = features.program()
         of_label = [name for _, name in study.label.columns if name] if study.label else []
         needed = features.behind([*features.names, *features.neutralise, *of_label])
         names = [name for name in program.names if name in needed]
         frame = frame.join(computed(program.only(names), frame, study, threads=threads))
+        frame = frame.drop(columns=list(program.aggregates(names)))
     if study.needs_every_date:
         frame = at_frequency(frame, study.panel)
     frame = with_period(frame, study.panel, study.universe)
-    return with_derived(frame, study.panel, features.after_sampling, sources.folder)
+    frame = with_derived(frame, study.panel, features.after_sampling, sources.folder)
+    # Last, so that no feature can see it.
+    return (
+        study.label.with_events(frame, sources, study.panel) if study.label and IS_NEW not in frame else frame
+    )
 
 
-def every_date(sources: Sources, study: Study, conceal: Conceal | None = None) -> pd.DataFrame:
-    """All that comes before the formulas: the joins, the universe's filters, and python `before_sampling`."""
+def every_date(
+    sources: Sources, study: Study, conceal: Conceal | None = None, threads: int = 1
+) -> pd.DataFrame:
+    """All that comes before the formulas: joins, filters, python `before_sampling`, and aggregates."""
     panel, steps = study.panel, study.features.before_sampling
     plain = with_filters(joined(sources.panel, sources.joins, panel), panel, study.universe)
     plain = without_repeats(plain, panel, study.allows_repeats)
-    frame = with_derived(plain, panel, steps, sources.folder)
+    aggregates = _aggregates(plain, sources, study, threads)
+    frame = with_derived(plain, panel, steps, sources.folder).join(aggregates)
     if where := study.expressions.get("universe.where"):
         met = expressed({"universe.where": where}, frame.assign(**{IN_UNIVERSE: True}), study)
         frame = with_condition(frame, panel, met["universe.where"])
     if conceal:
-        return with_derived(conceal(plain), panel, steps, sources.folder).assign(**frame[[IN_UNIVERSE]])
+        concealed = with_derived(conceal(plain), panel, steps, sources.folder).join(aggregates)
+        return concealed.assign(**frame[[IN_UNIVERSE]])
     return frame
+
+
+def _aggregates(frame: pd.DataFrame, sources: Sources, study: Study, threads: int) -> pd.DataFrame:
+    if not sources.events:
+        return frame[[]]
+    from knowable.panel.event_features import aggregate_columns
+
+    return aggregate_columns(frame, sources, study, threads)
 
 
 def expressed(expressions: dict[str, str], frame: pd.DataFrame, study: Study, **options: Any) -> pd.DataFrame:

@@ -9,9 +9,9 @@ from knowable.notices import warn
 from knowable.panel.sampling import WAS_THINNED
 from knowable.panel.sources import Sources, offered_columns
 from knowable.panel.universe import warn_of_unseen_values
-from knowable.reading.table import find_column
+from knowable.reading.table import column_names, find_column
 from knowable.settings.columns import expressions
-from knowable.settings.data import ENTITY
+from knowable.settings.data import ENTITY, IN_UNIVERSE
 from knowable.settings.features import PAST_OPS
 from knowable.settings.study import Study
 
@@ -22,10 +22,19 @@ def check_formula_names(study: Study, folder: Path) -> None:
     offered = [name for names in offered_columns(study.panel, study.joins, folder) for name in names]
     spelled_otherwise = [name for name in program.columns() if find_column(name, offered)]
     program.check([*offered, *spelled_otherwise, *(step.name for step in study.features.before_sampling)])
+    columns = {events.name: column_names(events, folder) for events in study.events}
+    for events, used in study.read_plan.events.items():
+        columns[events] = [*columns[events], *(name for name in used if find_column(name, columns[events]))]
+    program.check_events(columns, columns)
 
 
 def check_panel(frame: pd.DataFrame, sources: Sources, study: Study) -> None:
     warn_of_unseen_values(frame, study.universe)
+    if sources.events:
+        from knowable.panel.event_features import warn_of_absent_text, warn_of_missed_events
+
+        warn_of_missed_events(frame[frame[IN_UNIVERSE]], sources, study)
+        warn_of_absent_text(frame, sources, study)
     was_thinned = study.panel.frequency and (
         sources.panel.attrs.get(WAS_THINNED) or len(frame) < len(sources.panel)
     )

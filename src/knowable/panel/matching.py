@@ -54,6 +54,11 @@ def check_matches(rows: pd.Series, joined: pd.Series, panel: Panel, join: Join) 
     warn("unmatched", rows=count, panel=panel.path, file=join.path, example=missed[0], cause=cause or "")
 
 
+def misspelt(ours: pd.Index, theirs: pd.Index) -> Texts | None:
+    """How some of these ids, which found no partner, look like the same ids spelled otherwise."""
+    return _misspelling([pair for pair in _twins(ours, theirs) if _is_abridged(*pair)])
+
+
 def warn_of_split_ids(ids: pd.Index, source: Source) -> None:
     """Where one file of several lost its zeros or suffixes, an entity's history falls in two."""
     suspects = ids[_cores(ids).duplicated(keep=False)].sort_values()

@@ -26,8 +26,8 @@ from knowable.settings.data import (
     UNTIL,
     Join,
     Panel,
-    StudySource,
 )
+from knowable.settings.events import Events, StudySource
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,11 @@ class Sources:
             (source, self.tables[name]) for name, source in self.settings.items() if isinstance(source, Join)
         ]
 
+    @property
+    def events(self) -> dict[str, tuple[Events, pd.DataFrame]]:
+        """By the names that formulas use."""
+        return {s.name: (s, self.tables[name]) for name, s in self.settings.items() if isinstance(s, Events)}
+
     def as_of(self, date: pd.Timestamp) -> Self:
         """Every source, cut to the rows that could be used on that date."""
         cut = {name: self.settings[name].as_of(date, rows) for name, rows in self.tables.items()}
@@ -71,6 +76,12 @@ class SourceReader:
         ]
 
     def read(self) -> Sources:
+        events = [source for source in self.sources.values() if isinstance(source, Events)]
+        tables = [self.rows(), *self.tables, *map(self._read_events, events)]
+        return Sources(self.sources, dict(zip(self.sources, tables, strict=True)), self.folder)
+
+    def rows(self) -> pd.DataFrame:
+        """The panel's."""
         panel, plan = self.panel, self.plan
         since = (panel.date, plan.since) if panel.date and plan.since else None
         # With no ids and no dates, the whole of a row is its identity. Were it the features alone, a change
@@ -87,7 +98,7 @@ class SourceReader:
             check_matches(keys, table[ENTITY], panel, join)
         if not plan.others:
             frame = frame[[name for name in frame if name in (*self.panel_columns, ROW_NUMBER, IS_OPEN)]]
-        return Sources(self.sources, dict(zip(self.sources, [frame, *self.tables], strict=True)), self.folder)
+        return frame
 
     def keyed(self, frame: pd.DataFrame) -> Iterator[tuple[Join, pd.DataFrame, pd.Series]]:
         """Each join with its table, and with the key that each of the panel's rows looks up."""
@@ -145,6 +156,12 @@ class SourceReader:
         # The time of day has put one day's publications in order, and counts no further.
         timed = [name for name in (KNOWN_FROM, f"{join.prefix}{join.known_from}") if name in table]
         return table.assign(**{name: table[name].dt.normalize() for name in timed if join.known_from})
+
+    def _read_events(self, events: Events) -> pd.DataFrame:
+        # Imported here, as a study without events has no use for the compiler.
+        from knowable.panel.event_tables import read_events
+
+        return read_events(events, self.plan.events[events.name], self.panel, self.folder)
 
     def _refuse_a_mistaken_key(self, join: Join) -> None:
         """`entity: account_id` is matched against the panel's entity, even if the panel has an account_id."""

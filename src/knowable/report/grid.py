@@ -21,6 +21,8 @@ SHARES = {
     "cumulative",
     "density",
     "mean_probability",
+    "bad_rate",
+    "share",
     "coverage",
     "turnover",
 }

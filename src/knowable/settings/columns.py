@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from knowable.calendars import MONTH, YEAR
@@ -10,6 +10,7 @@ from knowable.settings.data import Universe
 from knowable.settings.features import Features
 
 if TYPE_CHECKING:
+    from knowable.formulas.program import Program
     from knowable.labels.base import Label
 
 Kind = Literal["id", "text", "number", "date", "auto"]
@@ -27,12 +28,35 @@ class ReadPlan:
     listed_from: str | None
     every_date: bool = False  # formulas come first, so reading samples nothing
     repeats: bool = False  # rows that share an entity and a date may turn out to be in order
+    events: dict[str, dict[str, Kind]] = field(default_factory=dict)  # each table's columns, by its name
 
 
 def expressions(universe: Universe, label: "Label | None") -> dict[str, str]:
     """The formulas that are no features, by their keys."""
     found = {"universe.where": universe.where} | (label.expressions if label else {})
     return {key: text for key, text in found.items() if text}
+
+
+def formulas_in_use(features: Features, universe: Universe, label: "Label | None") -> "Program":
+    """Those behind the features, the universe and the label."""
+    others = expressions(universe, label)
+    needed = features.behind(
+        [*features.names, *(name for _, name in (label.columns if label else []) if name)]
+    )
+    program = features.program(others)
+    return program.only([*(name for name in program.names if name in needed), *others])
+
+
+def event_columns(
+    events: str, features: Features, universe: Universe, label: "Label | None"
+) -> dict[str, Kind]:
+    from knowable.formulas.tree import typed_columns
+
+    trees = formulas_in_use(features, universe, label).event_formulas(events)
+    for key, tree in (label.event_formulas(events) if label else {}).items():
+        trees.append((tree, "either" if key == "label.state" and tree.op == "column" else "number"))
+    kinds = sorted((node.value, kind) for node, kind in typed_columns(trees).items())
+    return {name: "auto" if kind == "either" else kind for name, kind in kinds}
 
 
 def source_columns(

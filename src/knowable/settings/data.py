@@ -103,10 +103,6 @@ class Join(Source):
         return rows[self.usable_from(rows) <= date] if self.known_from else rows
 
 
-# Each gives its rows `as_of` a date. The leak replay cuts every source by that.
-StudySource = Panel | Join
-
-
 def _bound(value: Any) -> Any:
     value = number_if_plain(value)
     if not isinstance(value, str):

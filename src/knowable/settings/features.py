@@ -20,6 +20,7 @@ ROW_COLUMNS = ("entity", "feature_date", "target_date", "label_available_date", 
 
 PAIR_OPS = ("ratio", "product", "cross")
 PAST_OPS = ("lag", "change", "rolling_mean")
+OF_AGGREGATES = ("of", "columns", "days", "months", "by", "values")
 CROSS_SECTION_OPS = ("rank", "zscore", "bucket")
 
 
@@ -70,15 +71,32 @@ class Derived(Section):
 
 
 class FormulaSet(Section):
-    name: str | None = Field(None, description="A built-in set: `alpha158`.")
+    name: str | None = Field(None, description="A built-in set: `alpha158` or `aggregates`.")
     path: PortablePath | None = Field(None, description="Or a YAML file that maps names to formulas.")
     using: dict[str, Any] = Field(default_factory=dict, description="Formulas that stand for its inputs.")
+    of: str | None = Field(None, description="`aggregates`: the name of a table under `events`.")
+    columns: list[str] = Field(default_factory=list, description="`aggregates`: its columns of numbers.")
+    days: list[int] = Field(default_factory=list, description="`aggregates`: windows, in days.")
+    months: list[int] = Field(
+        default_factory=list, description="And in months. With neither, the whole past."
+    )
+    by: str | None = Field(None, description="`aggregates`: a column, for counts and sums by its values.")
+    values: list[str] = Field(default_factory=list, description="Of `by`. Empty: all before the holdout.")
     formulas: dict[str, Any] = Field(default_factory=dict)  # the file's, put here as the config is loaded
 
     @model_validator(mode="after")
     def _is_one_thing(self) -> Self:
         if bool(self.name) == bool(self.path):
             raise ValueError("give either the name of a built-in set, or the path of a file.")
+        given = [key for key in OF_AGGREGATES if getattr(self, key)]
+        if self.name != "aggregates" and given:
+            raise ValueError(f"only the set aggregates takes {listing(given)}.")
+        if self.name == "aggregates" and (self.using or not (self.of or "").isidentifier()):
+            raise ValueError(
+                "the set aggregates needs 'of', the name of a table of events, and takes no using."
+            )
+        if self.values and not self.by:
+            raise ValueError("values needs by, the column that holds them.")
         return self
 
 
@@ -145,6 +163,11 @@ class Features(Section):
         return bool(self.formulas or self.sets)
 
     @property
+    def awaits_values(self) -> bool:
+        """Of a set's `by`, which are read from its events. Until then, some features have no name."""
+        return any(one.by and not one.values for one in self.sets)
+
+    @property
     def before_sampling(self) -> list[Derived]:
         return [step for step in self.derived if step.before_sampling]
 
@@ -179,7 +202,9 @@ def _program(written: str) -> "Program":
 
     formulas, listed, expressions = json.loads(written)
     included = [
-        sets.FormulaSet.built_in(one["name"], one["using"])
+        sets.aggregates(*(one[key] for key in OF_AGGREGATES))
+        if one["name"] == "aggregates"
+        else sets.FormulaSet.built_in(one["name"], one["using"])
         if one["name"]
         else sets.FormulaSet(one["path"], one["formulas"], one["using"])
         for one in listed

@@ -9,8 +9,9 @@ from knowable.labels import KINDS, AnyLabel
 from knowable.notices import suggestion
 from knowable.settings.analysis import Binning, Scorecard, Screening, Split, Transforms
 from knowable.settings.base import Section
-from knowable.settings.columns import ReadPlan, expressions, first_date_needed, source_columns
-from knowable.settings.data import SIMULATED, Join, Panel, Simulate, StudySource, Universe
+from knowable.settings.columns import ReadPlan, event_columns, expressions, first_date_needed, source_columns
+from knowable.settings.data import SIMULATED, Join, Panel, Simulate, Universe
+from knowable.settings.events import Events, StudySource
 from knowable.settings.features import PAST_OPS, Features
 from knowable.settings.federated import Federated
 from knowable.settings.model import Candidate, Model, Resources
@@ -26,6 +27,7 @@ class Study(Section):
     simulate: Simulate | None = Field(None, description="Writes made-up files under `results/simulated/`.")
     panel: Panel = Field(description="The main table: one row per entity and date.")
     joins: list[Join] = Field(default_factory=list, description="Further tables, matched by entity.")
+    events: list[Events] = Field(default_factory=list, description="Tables with many dated rows to a key.")
     universe: Universe = Field(default_factory=Universe, description="Which rows the study is about.")
     features: Features = Field(default_factory=Features, description="What the model may use.")
     label: AnyLabel | None = Field(
@@ -57,6 +59,7 @@ class Study(Section):
             *self._naming_faults(),
             *self._derived_faults(),
             *self._formula_faults(),
+            *self._event_faults(),
             *timing,
             *self._model_faults(),
             *task_faults(self),
@@ -71,7 +74,9 @@ class Study(Section):
 
     @property
     def sources(self) -> dict[str, StudySource]:
-        return {"panel": self.panel} | {f"join_{number}": join for number, join in enumerate(self.joins, 1)}
+        joins = {f"join_{number}": join for number, join in enumerate(self.joins, 1)}
+        events = {f"events_{number}": events for number, events in enumerate(self.events, 1)}
+        return {"panel": self.panel, **joins, **events}
 
     @property
     def expressions(self) -> dict[str, str]:
@@ -92,6 +97,7 @@ class Study(Section):
     @property
     def read_plan(self) -> ReadPlan:
         keys = [ours for join in self.joins for ours in join.match]
+        keys += [ours for events in self.events for ours in events.match]
         is_sampled = self.panel.frequency and not self.needs_every_date
         return ReadPlan(
             columns=source_columns(self.features, self.universe, self.label, keys),
@@ -100,6 +106,9 @@ class Study(Section):
             listed_from=self.universe.listed_from,
             every_date=self.needs_every_date,
             repeats=bool(self.universe.keep or self.universe.drop or self.allows_repeats),
+            events={
+                e.name: event_columns(e.name, self.features, self.universe, self.label) for e in self.events
+            },
         )
 
     @property
@@ -146,7 +155,7 @@ class Study(Section):
         }
         for key, mentioned in mentions.items():
             for name in mentioned:
-                if name not in names:
+                if name not in names and not self.features.awaits_values:
                     yield f"{key}: {name!r} is not a feature. {suggestion(name, names)}"
         if not self.panel.entity:
             for key in self._needing_entities():
@@ -173,6 +182,7 @@ class Study(Section):
         if not (self.features.has_formulas or self.expressions):
             return
         program = self.features.program(expressions(self.universe, self.label))
+        program.check_events([events.name for events in self.events])
         for rule in (*self.universe.keep, *self.universe.drop):
             if rule.column in program.names:
                 yield (
@@ -190,7 +200,19 @@ class Study(Section):
             elif program.uses_time(name) and not self.panel.entity:
                 yield f"{name}: looks back in time, and needs panel.entity, the column of ids."
 
+    def _event_faults(self) -> Iterator[str]:
+        names = [events.name for events in self.events]
+        if len(set(names)) < len(names):
+            yield f"events: {max(names, key=names.count)!r} stands twice. Give each table its own name."
+        if names and not self.panel.date:
+            yield "events: needs panel.date, the column of dates."
+        if (name := getattr(self.label, "events", None)) is not None and name not in names:
+            meant = suggestion(name, names) if names else "List it under events."
+            yield f"label.events: {name!r} is not a table of events. {meant}"
+
     def _needing_entities(self) -> Iterator[str]:
+        if not all(events.match for events in self.events):
+            yield "events"
         if not all(join.match for join in self.joins):
             yield "joins"
         if self.federated:

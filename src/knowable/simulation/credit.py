@@ -3,9 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from knowable.calendars import MONTH
+
 EXTRACTED = pd.Timestamp("2025-12-31")
 PURPOSES = {"consolidation": 0.0, "car": -0.5, "home": -0.3, "education": 0.2, "business": 1.0}
 NO_BUREAU_RECORD = -1
+TERM_MONTHS = 18
 
 
 def simulate_loans(entities: int, signal: float, seed: int) -> pd.DataFrame:
@@ -37,5 +40,43 @@ def simulate_loans(entities: int, signal: float, seed: int) -> pd.DataFrame:
             "housing": rng.choice(["rent", "mortgage", "own"], entities, p=[0.45, 0.4, 0.15]),
             "status": np.where(defaulted.notna(), "default", "good"),
             "default_date": defaulted,
+        }
+    )
+
+
+def simulate_transactions(loans: pd.DataFrame, signal: float, seed: int) -> pd.DataFrame:
+    """From half a year before each loan to a month after it. Those who will default run lower balances."""
+    rng = np.random.default_rng([seed, 1])
+    strain = rng.standard_normal(len(loans)) + 1.4 * signal * (loans["status"] == "default").to_numpy()
+    owner = np.repeat(np.arange(len(loans)), rng.poisson(6, len(loans)))
+    dates = loans["issued"].to_numpy()[owner] + rng.integers(-180, 30, len(owner)).astype("timedelta64[D]")
+    balance = 2500 - 900 * strain[owner] + 900 * rng.standard_t(4, len(owner))
+    table = pd.DataFrame(
+        {
+            "loan_id": loans["loan_id"].array.take(owner),
+            "date": dates,
+            "type": rng.choice(["credit", "debit"], len(owner), p=[0.35, 0.65]),
+            "amount": rng.lognormal(5.5, 1, len(owner)).round(2),
+            "balance": balance.round(2),
+        }
+    )
+    return table.sort_values("date", kind="stable", ignore_index=True)
+
+
+def simulate_statuses(loans: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """The instalments overdue at each month's end. At the third a loan defaults, and its record stops."""
+    rng = np.random.default_rng([seed, 2])
+    months = MONTH.numbers(loans["issued"])[:, None] + np.arange(1, TERM_MONTHS + 1)
+    last = np.where(loans["default_date"].isna(), np.inf, MONTH.numbers(loans["default_date"]))[:, None]
+    slips = (rng.random(months.shape) < 0.03).astype(int)
+    slips[:, 1:] += slips[:, :-1] * slips[:, 1:]
+    overdue = np.where(months >= last - 2, 3 - (last - months), slips)
+    owner, age = np.nonzero((months <= last) & (months <= MONTH.number(EXTRACTED)))
+    ends = (months[owner, age] + 1).astype("datetime64[M]").astype("datetime64[D]") - np.timedelta64(1, "D")
+    return pd.DataFrame(
+        {
+            "loan_id": loans["loan_id"].array.take(owner),
+            "month": ends,
+            "overdue": overdue[owner, age].astype(int),
         }
     )

@@ -31,6 +31,10 @@ check:
   near_label: "{subject} alone has an AUC of {auc:.3f} on the {rows:,} training rows. It was probably recorded after the outcome: remove it, unless it was surely known on the row's date."
   published_later: "{subject} feeds a feature, but in {rows:,} rows its {known_from} is later than the row's date. Take that feature from a join with known_from."
   unmatched_rows: "{rows:,} rows have no match in {subject}, so their joined columns are missing. Check that the file covers delisted entities too."
+  no_events: "{rows:,} rows have no earlier event in {subject}, so their counts and sums are 0, or missing where they have no key. Check that the table covers them."
+  short_history: "{rows:,} rows have a window that starts before the first event of {subject}, so their counts and sums may be too low. Export older events, or set a later universe.start."
+  repeated_events: "{rows:,} rows of {subject} repeat another in every column, and each counts. If two exports overlap, remove the copies."
+  late_events: "{rows:,} events of {subject} became known only after a label whose window holds them, and it does not count them. To wait for them, raise lag_days."
 leaks_stop: "The replay found a leak."
 leaks_mend: "results/tables/leak_audit.csv has every date. To go on regardless, set leaks: warn."
 finding:
@@ -65,6 +69,7 @@ question:
   top_quantile: "Can {features} tell whose {column} will be in the top {share} for growth over the next {horizon_months} months?"
   outcome: "Can {features} tell whether {column} will be {values}?"
   outcome_within: "Can {features} tell whether {column} will be {values} within {horizon_months} months?"
+  performance: "Can {features} tell whether {events} will show {bad} within {horizon_months} months?"
   federated: "How well do the other party's features predict {column}?"
 section:
   factors: "Factors"
@@ -125,6 +130,13 @@ figure:
   after_costs: "after costs"
   rank_correlation: "Correlation of ranks"
   folds: What each decision may fit on
+  vintage: Share ever bad, by cohort
+  months_on_book: Months on book
+  ever_bad: Bad at least once
+  horizon: "horizon: {months} months"
+  roll_rates: From one month's state to the next
+  this_month: This month
+  next_month: Next month
   pca_biplot: Training rows on the first two components
   pca_scree: Variance explained
   component: "{name} ({share:.1%} of the variance)"

@@ -31,6 +31,10 @@ check:
   near_label: "仅凭 {subject}，在 {rows:,} 行训练样本上的 AUC 就达到 {auc:.3f}。它很可能是在结果发生之后才记录的；除非确定当时已知，否则请删除。"
   published_later: "{subject} 被用作特征，但有 {rows:,} 行的 {known_from} 晚于该行日期。请改为通过带 known_from 的关联表取得该特征。"
   unmatched_rows: "有 {rows:,} 行在 {subject} 中找不到对应记录，其关联列为缺失。请确认该文件也包含已退市的主体。"
+  no_events: "有 {rows:,} 行在 {subject} 中没有更早的事件，其计数与求和为 0（没有键的行则为缺失）。请确认该表覆盖了这些行。"
+  short_history: "有 {rows:,} 行的窗口起点早于 {subject} 的第一个事件，其计数与求和可能偏低。请导出更早的事件，或推迟 universe.start。"
+  repeated_events: "{subject} 中有 {rows:,} 行与另一行在所有列上完全相同，且均被计入。若是两次导出有重叠，请删除重复行。"
+  late_events: "{subject} 中有 {rows:,} 个事件落在某个标签的表现期内，却在该标签可得之后才获知，因而未被计入。若要等待这些事件，请增大 lag_days。"
 leaks_stop: 回放发现了数据泄漏。
 leaks_mend: "各日期的结果见 results/tables/leak_audit.csv。如仍要继续，请设置 leaks: warn。"
 finding:
@@ -65,6 +69,7 @@ question:
   top_quantile: "{features}能否预测未来 {horizon_months} 个月谁的 {column} 增幅位居前 {share}？"
   outcome: "{features}能否预测 {column} 是否为 {values}？"
   outcome_within: "{features}能否预测 {column} 是否会在 {horizon_months} 个月内成为 {values}？"
+  performance: "{features}能否预测 {horizon_months} 个月内 {events} 是否会出现 {bad}？"
   federated: "对方的特征对 {column} 有多强的预测力？"
 section:
   factors: "因子"
@@ -125,6 +130,13 @@ figure:
   after_costs: "扣费后"
   rank_correlation: "因子秩的相关系数"
   folds: 每次决策可用于拟合的样本
+  vintage: 各批次的累计坏样本率
+  months_on_book: 账龄（月）
+  ever_bad: 曾经变坏的比例
+  horizon: "表现期：{months} 个月"
+  roll_rates: 相邻月份的状态迁移
+  this_month: 本月
+  next_month: 下月
   pca_biplot: 训练样本在前两个主成分上的分布
   pca_scree: 方差解释比例
   component: "{name}（解释 {share:.1%} 的方差）"
@@ -164,6 +176,8 @@ term:
    layout: 存储方式, train_rows: 训练集行数, holdout_rows: 留出集行数, columns: 列数, unencoded_rows: 无编码的行数,
    fit_peak_mb: 单次拟合峰值（MB）, budget_mb: 内存预算（MB）, workers: 并行数, pre_dispatch: 预分派数, fits: 拟合次数,
    before_listing: 早于上市, repeats_next_row: 与下一行相同, static_attribute: 静态属性, survivors_only: 仅含幸存者,
+   no_events: 没有事件, short_history: 历史不足, repeated_events: 重复事件, late_events: 迟到事件,
+   immature: 表现期未满, already_bad: 观察点已坏, no_history: 无表现记录, bad: 坏, indeterminate: 不确定, good: 好,
    peer: 对方, own: 己方, near_label: 近似标签, published_later: 滞后公布, unmatched_rows: 未匹配}
 column:
   {ic: IC, icir: ICIR, p_adjusted: 调整后 p, coverage: 覆盖率, dates: 日期数, spread: 多空收益差, turnover: 换手率, break_even_cost: 盈亏平衡成本, year: 年份, horizon: 持有期, bucket: 分组, excess_return: 超额收益, gross: 毛收益, benchmark: 基准, net: 净超额, outcome: 结果,

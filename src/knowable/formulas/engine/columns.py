@@ -36,8 +36,10 @@ class Columns:
         return self._panel.in_order(column.to_numpy(np.float64, na_value=np.nan))
 
     def codes(self, name: str) -> NDArray[np.float64]:
-        places, distinct = pd.factorize(as_text(self.frame[name]))
-        return self._panel.in_order(np.array([*map(self.code, distinct), np.nan])[places])
+        column = self.frame[name]
+        places, distinct = pd.factorize(as_text(column) if column.dtype == object else column)
+        codes = as_text(pd.Series(distinct)).map(self.code, na_action="ignore").to_numpy(np.float64)
+        return self._panel.in_order(np.append(codes, np.nan)[places])
 
     def code(self, text: str) -> float:
         return self._codes.setdefault(spelling(text), len(self._codes))

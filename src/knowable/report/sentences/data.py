@@ -15,6 +15,32 @@ def horizon_audit(table: pd.DataFrame, context: Context) -> Phrases:
         yield "caution_market_cap", {}
 
 
+def label_audit(table: pd.DataFrame, context: Context) -> Phrases:
+    rows = dict(zip(table["outcome"], table["rows"], strict=True))
+    total, labelled = sum(rows.values()), rows["good"] + rows["bad"]
+    yield "sentence", rows | {"total": total, "unlabelled": total - labelled, "rate": rows["bad"] / labelled}
+
+
+def vintage(table: pd.DataFrame, context: Context) -> Phrases:
+    """Against twice the horizon, or as far as any cohort has come."""
+    horizon = getattr(context.study.label, "horizon_months", 0)
+    bads = table.assign(bads=table["rows"] * table["bad_rate"]).pivot(
+        index="cohort", columns="months_on_book", values="bads"
+    )
+    later = min(2 * horizon, bads.columns.max())
+    old = bads[bads[later].notna()]
+    if later <= horizon or not old[later].any():
+        yield "young", {"horizon": horizon}
+    else:
+        share = old[horizon].sum() / old[later].sum()
+        yield "sentence", {"cohorts": len(old), "later": later, "horizon": horizon, "share": share}
+
+
+def roll_rates(table: pd.DataFrame, context: Context) -> Phrases:
+    pairs, moved = table["rows"].sum(), table.loc[table["from"] != table["to"], "rows"].sum()
+    yield "sentence", {"pairs": pairs, "moved": moved / pairs}
+
+
 def data_audit(table: pd.DataFrame, context: Context) -> Phrases:
     yield "sentence", {"checks": len(table), "found": (table["rows"] > 0).sum()}
 

@@ -1,0 +1,1 @@
+"""Tables with many dated rows to a key, and what each row of a panel could see of them."""

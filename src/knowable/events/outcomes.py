@@ -1,0 +1,116 @@
+"""What became of each row, by the events that followed it."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from knowable.calendars import MONTH, QUARTER
+from knowable.errors import StudyError
+from knowable.events.windows import EVER, Question, Windows, answers, days_of
+from knowable.formulas.engine.evaluation import evaluate
+from knowable.formulas.program import Program
+from knowable.formulas.tree import Node
+from knowable.settings.data import ENTITY, KNOWN_FROM
+from knowable.settings.events import EVENT_DATE
+from knowable.text import as_text
+
+OUTCOMES = ["immature", "already_bad", "no_history", "bad", "indeterminate", "good"]  # the first that fits
+MAX_STATES = 50
+
+
+@dataclass(frozen=True)
+class Histories:
+    """Rows, by their keys and dates, and the events that judge them."""
+
+    table: pd.DataFrame
+    keys: pd.Series
+    dates: pd.Series
+    lag_days: int
+    observed_until: pd.Timestamp
+
+    def known_on(self, months: int) -> pd.Series:
+        return MONTH.shifted(self.dates, months) + dt.timedelta(days=self.lag_days)
+
+    def outcomes(self, months: int, bad: Node, indeterminate: Node | None) -> pd.Series:
+        after, stops = days_of(self.dates) + 1, days_of(MONTH.shifted(self.dates, months)) + 1
+        windows = Windows(
+            np.array([after, np.full_like(after, -EVER)]), np.array([stops, after]), stops + self.lag_days
+        )
+        is_bad = Program(expressions={"label.bad": f"fill(({bad.text}) != 0, 0)"}).tree("label.bad")
+        questions = [Question("last", 1, is_bad), Question("count"), Question("count", where=bad)]
+        questions += [Question("count", where=indeterminate or bad)]
+        latest, seen, bads, doubts = answers(self.table, self.keys, windows, questions)
+        fits = [self.known_on(months) > self.observed_until, latest > 0, ~(seen > 0), bads > 0, doubts > 0]
+        first = np.select(fits, range(len(fits)), len(fits))
+        return pd.Series(pd.Categorical.from_codes(first, OUTCOMES), self.keys.index)
+
+    def late_events(self, months: int) -> int:
+        """Those in the window of a mature row that were not known when its label was."""
+        if KNOWN_FROM not in self.table:
+            return 0
+        lag = dt.timedelta(days=self.lag_days)
+        slow = self.table.loc[self.table[KNOWN_FROM] > self.table[EVENT_DATE] + lag]
+        rows = pd.DataFrame({ENTITY: self.keys, "date": self.dates, "end": self.known_on(months) - lag})
+        rows = rows[rows["end"] + lag <= self.observed_until].dropna().sort_values("date")
+        # Of the windows that hold an event, the first to close is the one that may miss it.
+        pairs = pd.merge_asof(
+            slow[[ENTITY, EVENT_DATE, KNOWN_FROM]].astype({ENTITY: "str"}).sort_values(EVENT_DATE),
+            rows.iloc[::-1].drop_duplicates([ENTITY, "end"], keep="last").iloc[::-1],
+            left_on=EVENT_DATE,
+            right_on="end",
+            by=ENTITY,
+            direction="forward",
+        )
+        return int(((pairs["date"] < pairs[EVENT_DATE]) & (pairs[KNOWN_FROM] > pairs["end"] + lag)).sum())
+
+    def vintage(self, bad: Node) -> pd.DataFrame:
+        after = days_of(self.dates) + 1
+        ever = np.full_like(after, EVER)
+        windows = Windows(after[None], ever[None], ever)
+        (first_bad,) = answers(self.table, self.keys, windows, [Question("first_day", where=bad)])
+        went_bad = pd.to_datetime(first_bad, unit="D")
+        # The fewest months that reach it: those to its calendar month, or one more.
+        months = MONTH.numbers(went_bad.fillna(self.dates)) - MONTH.numbers(self.dates)
+        months = pd.Series(months + (went_bad.dt.day > self.dates.dt.day), went_bad.index)[went_bad.notna()]
+        last, cells = self.observed_until - dt.timedelta(days=self.lag_days), []
+        for _, dates in self.dates.groupby(QUARTER.numbers(self.dates)):
+            youngest, own = dates.max(), months.reindex(dates.index)
+            cells += [
+                (f"{youngest.year}Q{youngest.quarter}", age, len(dates), (own <= age).mean())
+                for age in range(1, MONTH.number(last) - MONTH.number(youngest) + 1)
+                if MONTH.shifted(youngest, age) <= last
+            ]
+        return pd.DataFrame(cells, columns=["cohort", "months_on_book", "rows", "bad_rate"])
+
+    def roll_rates(self, state: Node) -> pd.DataFrame:
+        """A key's state in a month is the last that it had in it."""
+        table = self.table
+        table = table[table[ENTITY].isin(self.keys.unique()) & (table[EVENT_DATE] <= self.observed_until)]
+        if state.op == "column":
+            states = table[state.value]
+        else:
+            states = evaluate(Program(expressions={"state": state.text}), table, None, None)["state"]
+        table, (codes, names) = table[states.notna()], pd.factorize(as_text(states.dropna()))
+        if len(names) > MAX_STATES:
+            raise StudyError(
+                f"label.state has {len(names):,} values, and the limit is {MAX_STATES}. Group them with a "
+                "formula, such as (days_overdue > 0) + (days_overdue > 30) + (days_overdue > 60)."
+            )
+        months = table[ENTITY].cat.codes.to_numpy(np.int64) * EVER + MONTH.numbers(table[EVENT_DATE])
+        is_last = np.diff(months, append=-EVER) != 0
+        codes, follows = codes[is_last], np.diff(months[is_last]) == 1
+        ordered = pd.Categorical.from_codes(codes, names).reorder_categories(in_natural_order(names))
+        pairs = pd.DataFrame({"from": ordered[:-1][follows], "to": ordered[1:][follows]})
+        rates = pairs.groupby(["from", "to"], observed=True).size().reset_index(name="rows")
+        return rates.assign(share=rates["rows"] / rates.groupby("from")["rows"].transform("sum"))
+
+
+def in_natural_order(states: pd.Index) -> pd.Index:
+    """
+    >>> in_natural_order(pd.Index(["X", "120", "C", "30"])).tolist()
+    ['30', '120', 'C', 'X']
+    """
+    states = states.sort_values()
+    return states[np.argsort(pd.to_numeric(states, errors="coerce").to_numpy(float), kind="stable")]

@@ -1,0 +1,66 @@
+"""Calls such as `txn.sum(amount, days=90)`, which sum up the events that a row could see."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from knowable.formulas.calls import Placed
+from knowable.formulas.operators import Reach
+from knowable.formulas.tokens import Source, Token
+from knowable.formulas.tree import Aggregate, Kind, Node, aggregated, bottom_up
+from knowable.notices import suggestion
+
+OF_ROWS = ("count", "days_since")
+OF_VALUES = ("sum", "mean", "min", "max", "std", "first", "last", "distinct")
+OF_TEXT = ("first", "last", "distinct")  # these take a column of text, too
+LONGEST = {"days": 36_500, "months": 1_200}
+
+
+def aggregate(source: Source, name: Token, arguments: list[Placed], options: Mapping[str, Placed]) -> Placed:
+    events, function = name.value.split(".")
+    if function not in (known := (*OF_ROWS, *OF_VALUES)):
+        raise source.refusal(
+            name.start + len(events) + 1, f"{function!r} is not an aggregate. {suggestion(function, known)}"
+        )
+    if len(arguments) != (function in OF_VALUES):
+        usage = f"{name.value}({'x, ' * (function in OF_VALUES)}days=90, where=...)"
+        raise source.refusal(name.start, f"Write it like {usage}. The window and where= may be left out.")
+    for node, start in [*arguments, *options.values()]:
+        if node.reaches - {Reach.ROW} or any(n.aggregate for n in bottom_up([node], lambda n: n.children)):
+            raise source.refusal(start, "Inside an aggregate, a formula reads one event at a time.")
+        if node.kind == "text":
+            raise source.refusal(start, "This is text. A column's name goes in backticks, not in quotes.")
+    if options.keys() >= LONGEST.keys():
+        raise source.refusal(options["months"].start, "Give days or months, not both.")
+    days, months = (_length(source, unit, options[unit]) if unit in options else 0 for unit in LONGEST)
+    value, where = (
+        part.node if part else None for part in (next(iter(arguments), None), options.get("where"))
+    )
+    return Placed(aggregated(Aggregate(events, function, value, where, days, months)), name.start)
+
+
+def _length(source: Source, unit: str, given: Placed) -> int:
+    length = given.node.constants[0] if given.node.op == "number" else 0.0
+    if not (1 <= length <= LONGEST[unit] and length.is_integer()):
+        raise source.refusal(given.start, f"{unit} must be a whole number from 1 to {LONGEST[unit]:,}.")
+    return int(length)
+
+
+def typed_parts(one: Aggregate, kind: Kind) -> Iterator[tuple[Node, Kind]]:
+    """What its formulas are read as, if it is read as `kind`."""
+    if one.value and one.value.op == "column" and one.function in OF_TEXT:
+        yield one.value, "either" if one.function == "distinct" else kind
+    elif one.value:
+        yield one.value, "number"
+    if one.where:
+        yield one.where, "number"
+
+
+def scoped(tokens: Sequence[Token]) -> Iterator[tuple[str | None, Token]]:
+    """Each token, with the table of events whose aggregate it is part of."""
+    events, depth = None, 0
+    for token in tokens:
+        if token.kind == "aggregate" and not events:
+            events = token.value.partition(".")[0]
+        yield events, token
+        if events and token.kind == "symbol":
+            depth += (token.value == "(") - (token.value == ")")
+            events = events if depth else None

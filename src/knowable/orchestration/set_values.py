@@ -1,0 +1,39 @@
+"""Writes the values of each set's `by` into the config, since the rules need the features' names.
+
+So the run's record has them, and `predict` and `diff` find them there.
+"""
+
+from pathlib import Path
+
+from knowable.errors import StudyError
+from knowable.reading.locate import source_files
+from knowable.runs.digests import signature
+from knowable.runs.storage import STATE, digest_of, read_record, write_record
+from knowable.settings.loading import CONFIG, checked
+from knowable.settings.study import Study
+
+REMEMBERED = STATE / "set-values.json"  # so that a run with nothing to do reads no events
+
+
+def with_set_values(study: Study, folder: Path) -> Study:
+    if not study.features.awaits_values:
+        return study
+    config, before, now = study.model_dump(mode="json"), read_record(folder / REMEMBERED) or {}, {}
+    for one, written in zip(study.features.sets, config["features"]["sets"], strict=True):
+        if not one.by or one.values:
+            continue
+        events, holdout = next(e for e in study.events if e.name == one.of), study.split.holdout_start
+        if study.simulate and events.is_simulated:
+            raise StudyError(
+                f"features.sets: {events.path} is made by the run. List the values of {one.by!r}."
+            )
+        files = {file.as_posix(): signature(file) for file in source_files(events.path, folder)}
+        key = digest_of([events.model_dump(mode="json"), one.by, str(holdout), files])
+        if key not in before:
+            # Imported here, as it loads the readers.
+            from knowable.events.values import training_values
+
+            before[key] = training_values(events, one.by, holdout, folder)
+        written["values"] = now[key] = before[key]
+    write_record(folder / REMEMBERED, now)
+    return checked(config, CONFIG.as_posix())

@@ -1,0 +1,70 @@
+"""Reads a table of events, and puts it in order once for all that follows."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from knowable.errors import StudyError, listing
+from knowable.events.kernels import sort_within
+from knowable.events.windows import days_of
+from knowable.formulas.engine.groups import grouped
+from knowable.notices import warn
+from knowable.panel.joins import key_of
+from knowable.panel.matching import warn_of_split_ids
+from knowable.reading.table import Kind, read_table
+from knowable.settings.data import ENTITY, KNOWN_FROM, Panel
+from knowable.settings.events import EVENT_DATE, FIRST_DATE, LAST_DATE, Events
+
+
+def read_events(events: Events, columns: dict[str, Kind], panel: Panel, folder: Path) -> pd.DataFrame:
+    """In order of key, date, time of day, `order` and the file. Text is categorical, and dates are days."""
+    key = list(events.matched(panel).values())
+    roles: dict[str, Kind] = dict.fromkeys(key, "id")
+    roles |= {events.known_from: "date"} if events.known_from else {}
+    roles[events.date] = "moment"
+    ordering: dict[str, Kind] = {events.order: "auto"} if events.order else {}
+    table = read_table(events, ordering | columns | roles, folder=folder)
+    keys = table[key[0]] if len(key) == 1 else key_of(table, key).astype("category")
+    is_blank = table[list(roles)].isna().any(axis=1).to_numpy()
+    if is_blank.all():
+        raise StudyError(f"{events.path}: no row has a value in each of {listing(roles)}.")
+    if is_blank.any():
+        warn("incomplete_key", file=events.path, rows=is_blank.sum(), names=listing(roles))
+    warn_of_split_ids(keys.cat.categories, events)
+
+    rows, bounds = grouped(
+        np.where(is_blank, -1, keys.cat.codes.to_numpy(np.int64)), len(keys.cat.categories)
+    )
+    if events.order:
+        order = table[events.order]
+        if order.dtype.kind == "M":  # its time of day counts
+            order = read_table(events, {events.order: "moment"}, folder=folder)[events.order]
+        sort_within(rows, bounds, _ranks(order))
+    sort_within(rows, bounds, table[events.date].to_numpy(copy=True).view(np.int64))
+
+    days = days_of(table[events.date])[rows].view("datetime64[D]").astype("datetime64[us]")
+    kept = {ENTITY: keys.array.take(rows), EVENT_DATE: days}
+    if events.known_from:
+        kept[KNOWN_FROM] = table[events.known_from].dt.normalize().to_numpy()[rows]
+    for name in columns:
+        column = table.pop(name)
+        column = column.astype("category") if column.dtype == "str" else column
+        kept[name] = days if name == events.date else column.array.take(rows)
+    ordered = pd.DataFrame(kept, copy=False)
+    ordered.attrs = {FIRST_DATE: str(days.min()), LAST_DATE: str(days.max())}
+    return ordered
+
+
+def _ranks(order: pd.Series) -> NDArray[np.int64]:
+    """As numbers, if all are. Missing values come last."""
+    codes, distinct = pd.factorize(order, sort=True)
+    if distinct.dtype.kind not in "fM":
+        text = distinct.astype("str")
+        if text.str.fullmatch("[0-9]+").all():  # of any length, where a float would round
+            text = text.str.zfill(max(map(len, text), default=0))
+        elif (numbers := pd.to_numeric(text, errors="coerce")).notna().all():
+            text = numbers
+        codes = np.append(pd.factorize(text, sort=True)[0], -1)[codes]
+    return np.where(codes < 0, len(distinct), codes)

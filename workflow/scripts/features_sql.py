@@ -1,0 +1,13 @@
+import pyarrow.parquet as pq
+
+from knowable.artifacts import write_text
+from knowable.events.sql import features_query
+from knowable.modelling.saving import load_pipeline
+from knowable.runs.job import Job
+
+
+def main(job: Job) -> None:
+    study, selected = job.settings, load_pipeline(job.input.pipeline)["encode"].selected_
+    empty = (pq.read_schema(file).empty_table().to_pandas() for file in job.input.sources)
+    tables = dict(zip(study.sources, empty, strict=True))
+    write_text(features_query(selected, study.features, study.sources, tables), job.output.sql)

@@ -1,0 +1,17 @@
+from knowable.artifacts import read_frame, write_table
+from knowable.figures.canvas import save
+from knowable.figures.performance import roll_rate_matrix
+from knowable.labels.performance import Performance
+from knowable.panel.sources import Sources
+from knowable.runs.job import Job
+from knowable.wording.words import Wording
+
+
+def main(job: Job) -> None:
+    study, label = job.settings, job.settings.label
+    assert isinstance(label, Performance)
+    sources = Sources.stored(study.sources, job.input.sources, job.folder)
+    histories = label.histories(read_frame(job.input.panel), sources, study.panel)
+    table = histories.roll_rates(label.program.tree("label.state"))
+    write_table(table, job.output.table)
+    save(roll_rate_matrix(table, Wording(study.language)), job.output.figure)
