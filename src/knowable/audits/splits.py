@@ -1,7 +1,5 @@
 """Recounts of the splits from the row positions that estimators receive, without the purge's own code."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -35,9 +33,8 @@ def by_row(rows: pd.DataFrame, dates: pd.DataFrame, partition: Partition) -> tup
     dated = {name: dates[name].to_numpy()[numbers] for name in ("feature_date", "label_available_date")}
 
     def spread(fold: Fold) -> Fold:
-        return replace(
-            fold, **{role: np.flatnonzero(np.isin(numbers, getattr(fold, role))) for role in ROLES}
-        )
+        roles = (np.flatnonzero(np.isin(numbers, getattr(fold, role))) for role in ROLES)
+        return Fold(fold.name, fold.decision_date, *roles)
 
     labelled = rows.dropna().reset_index(drop=True).assign(**dated)
     return labelled, Partition(spread(partition.final), list(map(spread, partition.folds)))

@@ -190,14 +190,17 @@ def _spearman(
         for row in order:
             tally[ranks[row]] += 1
         below = 0
-        for rank in range(1, 2 * labelled + 1):
-            tally[rank], below = 2 * below + tally[rank] + 1, below + tally[rank]
+        for old in range(1, 2 * labelled + 1):
+            equal = tally[old]
+            tally[old] = 2 * below + equal + 1
+            below += equal
     xx, xy, yy, below, begin = 0.0, 0.0, 0.0, 0, 0
     for end in ends:
         tied, total = 0, 0
         for place in range(begin, end):
-            if rank := ranks[order[place]]:
-                y = (tally[rank] if both < labelled else rank) - both - 1
+            rank = ranks[order[place]]
+            if rank:
+                y = (tally[rank] if both < labelled else np.int64(rank)) - both - 1
                 tied, total, yy = tied + 1, total + y, yy + y * y
         x = float(2 * below + tied - both)
         xx, xy, below, begin = xx + tied * x * x, xy + x * total, below + tied, end
