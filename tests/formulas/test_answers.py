@@ -75,6 +75,10 @@ def test_a_date_without_a_row_is_missing_and_never_skipped():
     assert_array_equal(compute(frame, formulas, "code", "date").loc[2], [nan, 1, 2])
 
 
+def test_ffill_reaches_back_n_dates_and_no_further():
+    assert_array_equal(over_time("ffill(x, 2)", x=[7, nan, nan, nan, 8]), [7, 7, 7, nan, 8])
+
+
 def test_coverage_is_rounded_up_but_not_by_a_float_s_error():
     assert np.isnan(over_time("ts_sum(x, 25)", 0.28, x=[1] * 25)).sum() == 6
     assert np.isnan(over_time("ts_sum(x, 25)", 0.29, x=[1] * 25)).sum() == 7
