@@ -12,7 +12,7 @@ PRELOADED = [
     "snakemake.workflow",
     "snakemake.dag",
     "knowable.cli",
-    "knowable.drafting",
+    "knowable.drafting.config",
     "knowable.predicting",
     "knowable.comparing.printing",
     "knowable.figures.canvas",

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from knowable.drafting import draft_config
+from knowable.drafting.config import draft_config
 from knowable.settings.loading import load_study
 
 

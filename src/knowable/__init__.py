@@ -6,11 +6,23 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from knowable.binning.binner import Binner
     from knowable.formulas.computing import compute
+    from knowable.notebook.evaluating import evaluate
+    from knowable.notebook.leaks import find_leaks
+    from knowable.notebook.running import run
     from knowable.splits.walk_forward import PurgedWalkForward
     from knowable.transforms.clipper import QuantileClipper
     from knowable.transforms.target_encoder import PointInTimeTargetEncoder
 
-__all__ = ["Binner", "PointInTimeTargetEncoder", "PurgedWalkForward", "QuantileClipper", "compute"]
+__all__ = [
+    "Binner",
+    "PointInTimeTargetEncoder",
+    "PurgedWalkForward",
+    "QuantileClipper",
+    "compute",
+    "evaluate",
+    "find_leaks",
+    "run",
+]
 
 _HOMES = {
     "Binner": "knowable.binning.binner",
@@ -18,6 +30,9 @@ _HOMES = {
     "PurgedWalkForward": "knowable.splits.walk_forward",
     "QuantileClipper": "knowable.transforms.clipper",
     "compute": "knowable.formulas.computing",
+    "evaluate": "knowable.notebook.evaluating",
+    "find_leaks": "knowable.notebook.leaks",
+    "run": "knowable.notebook.running",
 }
 
 

@@ -82,7 +82,7 @@ def init(
         typer.echo("\n".join(f"  knowable run {party} federated" for party in parties))
         return
     if file:
-        from knowable.drafting import draft_config
+        from knowable.drafting.config import draft_config
 
         workflow.write_study(folder, draft_config(file, workflow.path_in_config(file, folder)))
     else:
@@ -180,9 +180,12 @@ def predict(
     folder: Folder = Path(),
     date: Annotated[str | None, typer.Option(help="The date to score; by default the panel's last.")] = None,
     file: Annotated[Path | None, typer.Option("--input", help="New rows, with the panel's columns.")] = None,
+    refit: Annotated[
+        bool, typer.Option("--refit", help="First refit on all labels known before that date.")
+    ] = False,
 ) -> None:
     """Score rows that have no label yet."""
-    from knowable import predicting
+    from knowable import scoring
     from knowable.report.export import FORMATS, export
     from knowable.runs.saved_model import saved_model
     from knowable.settings.base import year_first_date
@@ -197,7 +200,7 @@ def predict(
     model = saved_model(folder)
     if output == file or output in model.own_files:
         raise StudyError(f"--output is {output}, which holds your data or a result. Name another file.")
-    scored = predicting.predict(model, day, file)
+    scored = scoring.score(model, day, file, refit)
     export(scored.table, output)
     if model.leaking:
         warnings.warn(f"The replay found a leak in {listing(model.leaking)}.", StudyWarning, stacklevel=1)

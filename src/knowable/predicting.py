@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -31,9 +32,11 @@ class Scored:
     notes: list[str]
 
 
-def predict(model: SavedModel, date: dt.date | None = None, file: Path | None = None) -> Scored:
+def predict(
+    model: SavedModel, date: dt.date | None = None, file: Path | None = None, refit: Any = None
+) -> Scored:
     """The panel's last date, or a new file's rows; `date` narrows either to one date."""
-    pipeline = load_pipeline(model.folder / PIPELINE)
+    pipeline = refit or load_pipeline(model.folder / PIPELINE)
     study = _for_scoring(model.study, selected := pipeline["encode"].selected_)
     if date and not study.panel.date:
         raise StudyError("This study's rows have no dates, so --date has no meaning.")

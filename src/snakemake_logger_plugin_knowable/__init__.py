@@ -1,6 +1,7 @@
 """Snakemake's logger on the terminal: a line a stage. Its log file, --verbose and a dry run keep all."""
 
 import sys
+from collections import Counter
 from logging import LogRecord
 
 from snakemake.logging import ColorizingTextHandler
@@ -23,6 +24,9 @@ class LogHandler(LogHandlerBase):
         self.stages: dict[int, str] = {}  # by job
         self.notes: dict[str, str] = {}
         self.finished = ""
+        self.jobs: dict[str, int] = {}  # by rule, as are the next two
+        self.done: Counter[str] = Counter()
+        self.started: dict[str, float] = {}
 
     def filter(self, record: LogRecord) -> bool:
         return hasattr(record, "is_said") or bool(super().filter(record))
@@ -30,6 +34,7 @@ class LogHandler(LogHandlerBase):
     def emit(self, record: LogRecord) -> None:
         fields = vars(record)
         event = fields.get("event")
+        self.jobs |= fields["stats"] if event == LogEvent.RUN_INFO and "stats" in fields else {}
         self.is_muted |= self.is_brief and "mutes" in fields
         if "is_said" in fields:
             print(record.getMessage(), file=sys.stderr, flush=True)
@@ -37,11 +42,23 @@ class LogHandler(LogHandlerBase):
             self.notes |= fields["noted"]
         elif self.is_brief and event == LogEvent.JOB_INFO:
             self.stages[fields["jobid"]] = ".".join([fields["rule_name"], *fields["wildcards"].values()])
+            self.started.setdefault(fields["rule_name"], record.created)
         elif self.is_brief and event == LogEvent.JOB_FINISHED:
             self.finished = self.stages.get(fields["job_id"], "")
         elif self.is_brief and event == LogEvent.PROGRESS:
-            line = f"{self.finished:<22}{self.notes.get(self.finished, '')}".rstrip()
+            line = f"{self.finished:<26}{self.notes.get(self.finished, ''):<9}{self._among_its_kind(record)}".rstrip()
             print(f"[{fields['done']:>2}/{fields['total']}] {line}", file=sys.stderr, flush=True)
         elif not (self.is_muted or (self.is_brief and (event in CHATTER or "Select jobs" in record.msg))):
             self.terminal.setFormatter(self.formatter)
             self.terminal.emit(record)
+
+    def _among_its_kind(self, record: LogRecord) -> str:
+        """For a rule with several jobs, such as the groups of factors."""
+        rule = self.finished.partition(".")[0]
+        self.done[rule] += 1
+        done, total = self.done[rule], self.jobs.get(rule, 1)
+        if total < 2 or rule not in self.started:
+            return ""
+        left = (record.created - self.started[rule]) * (total - done) / done
+        about = f", about {left:.0f} s left" if left < 120 else f", about {left / 60:.0f} min left"
+        return f"{done} of {total}{about if left >= 1 else ''}"

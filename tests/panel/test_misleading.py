@@ -11,7 +11,7 @@ import pytest
 from knowable.audits.surprises import warn_of_surprises
 from knowable.errors import StudyError, StudyWarning
 from knowable.leaks.replay import differs
-from knowable.modelling.resources import granted_mb
+from knowable.memory import granted_mb
 from tests.panel.helpers import OUTCOME, built, checked_panel, close_to, grid, labelled, nan, python_step
 
 YEAR = OUTCOME | {"horizon_months": 12, "observed_until": "2030-01-01"}

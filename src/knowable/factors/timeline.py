@@ -9,7 +9,7 @@ import pandas as pd
 from knowable.calendars import Calendar
 from knowable.settings.analysis import Split
 from knowable.splits.partition import Partition, by_date
-from knowable.splits.purge import Positions, purged_fold
+from knowable.splits.purge import Positions, known_before
 
 MIN_FIT_DAYS = 180  # for a refit of the walk-forward
 
@@ -46,10 +46,8 @@ class Timeline:
         return span(self.partition.holdout)
 
     def known_before(self, date: pd.Timestamp, available: str = "label_available_date") -> range:
-        # The decision stands in as a last row, as it need be no feature date.
-        dates, known = (np.append(self.dates[name], date.to_numpy()) for name in ("feature_date", available))
-        limits = self.split.window_months, self.split.embargo_days
-        return span(purged_fold(dates, known, np.array([len(self.dates)]), *limits).fit)
+        dates, known = (self.dates[name].to_numpy() for name in ("feature_date", available))
+        return span(known_before(date, dates, known, self.split.window_months, self.split.embargo_days))
 
     @cached_property
     def refits(self) -> list[tuple[range, range]]:

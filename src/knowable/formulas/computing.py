@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 from loky import cpu_count
 
+from knowable.dataframes import in_pandas
 from knowable.errors import StudyError
 from knowable.formulas.engine.evaluation import evaluate, key
 from knowable.formulas.program import Program
@@ -29,8 +30,10 @@ def compute(
     formulas : mapping of str to str, or str
         Formulas by name, or the name of a built-in set, such as ``"alpha158"``. A formula may name columns
         and other formulas. One whose name starts with an underscore is a helper, and is not returned.
-    entity, date : str, optional
-        Columns, or levels of the index. Windows need both, and cross-sections need `date`.
+    entity : str, optional
+        A column, or a level of the index. Windows need it.
+    date : str, optional
+        The same. Windows and cross-sections need it.
     min_coverage : float, default 0.8
         The share of a window's dates that must have a value. Qlib's is 0.
     threads : int, optional
@@ -63,8 +66,8 @@ def compute(
     4   0.5  19.50
     5   1.0  20.90
     """
-    if not isinstance(frame, pd.DataFrame):
-        raise StudyError(f"frame must be a pandas DataFrame, and is a {type(frame).__name__}.")
+    if not isinstance(frame := in_pandas(frame), pd.DataFrame):
+        raise StudyError(f"frame must be a pandas or Polars DataFrame, and is a {type(frame).__name__}.")
     if not isinstance(formulas, Mapping | str):
         raise StudyError("formulas must map names to formulas, or be the name of a built-in set.")
     if threads is not None and threads < 1:

@@ -1,24 +1,19 @@
 """How many fits may run at once."""
 
-import os
 import tracemalloc
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import pandas as pd
-import psutil
 
 from knowable.binning.binner import Binner
+from knowable.memory import MB, granted_mb
 from knowable.modelling.encoder import CannotFit
 from knowable.modelling.tasks import TASKS
 from knowable.notices import warn
 from knowable.settings.model import Candidate, Resources
 from knowable.settings.pipeline import Preparation
 from knowable.splits.purge import Fold
-
-MB = 1e6
-CGROUP_LIMITS = [Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes")]
 
 
 @dataclass(frozen=True)
@@ -45,20 +40,6 @@ def plan(fit_peak_mb: float, resources: Resources, cores: int) -> Plan:
     )
     # One fit's worth is left as headroom.
     return Plan(fit_peak_mb, budget_mb, max(1, min(cores, int(budget_mb // fit_peak_mb) - 1)))
-
-
-def granted_mb() -> float:
-    """The least of the machine's memory, its container's and its Slurm job's."""
-    limits = [psutil.virtual_memory().total]
-    limits += [
-        int(text) for path in CGROUP_LIMITS if path.exists() and (text := path.read_text().strip()).isdigit()
-    ]
-    per_node, per_cpu, cpus = (
-        int(os.environ.get(f"SLURM_{name}", 0)) for name in ("MEM_PER_NODE", "MEM_PER_CPU", "CPUS_ON_NODE")
-    )
-    if slurm_mib := per_node or per_cpu * max(cpus, 1):
-        limits.append(slurm_mib * 2**20)
-    return min(limits) / MB
 
 
 def fit_peak_mb(rows: pd.DataFrame, fold: Fold, model: Candidate, preparation: Preparation) -> float:

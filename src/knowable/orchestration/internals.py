@@ -47,6 +47,14 @@ def keep_local(when_ready: Callable[[Any], bool]) -> None:
     Job.is_local = property(is_local)
 
 
+def allow_read_only_outputs() -> None:
+    """The factors are linked from the cache. Snakemake would take them for protected, and not replace them."""
+
+    async def unchecked(job: Any) -> None: ...
+
+    Job.check_protected_output = unchecked
+
+
 def heirs(workflow: Any, template: str) -> set[str]:
     """The rules that inherit from it. It is no target, and so leaves the workflow."""
     run = workflow._rules.pop(template).run_func

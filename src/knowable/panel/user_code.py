@@ -42,9 +42,13 @@ def user_feature(frame: pd.DataFrame, panel: Panel, step: Derived, folder: Path)
             f"returned a {type(values).__name__} without it. After groupby(...), use transform or "
             "droplevel(0), and after sorting, do not reset the index."
         )
-    values = values.reindex(frame.index)
+    return as_column(values.reindex(frame.index))
+
+
+def as_column(values: pd.Series) -> pd.Series:
+    """Numbers or text, whatever type the user's code gave."""
     if pd.api.types.infer_dtype(values) in NUMBERS:
-        return pd.Series(values.to_numpy(float, na_value=np.nan), frame.index)
+        return pd.Series(values.to_numpy(float, na_value=np.nan), values.index, name=values.name)
     return as_text(values)
 
 

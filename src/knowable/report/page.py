@@ -59,7 +59,7 @@ def render_page(
     }
     findings, checks = facts.get("leaks_accepted", []), [c for c in facts.get("data_checks", []) if c["rows"]]
     # A signal among survivors may be no more than their survival.
-    is_signal = "verdict" in files and context.tables["verdict"]["verdict"].item() == "signal"
+    is_signal = "verdict" in files and list(context.tables["verdict"]["verdict"]) == ["signal"]
     doubts = [
         check | {"subject": Path(check["subject"]).name}
         for check in checks

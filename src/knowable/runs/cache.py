@@ -1,15 +1,22 @@
 """Stage outputs, stored by content and found by the hash of their recipe."""
 
+import os
 import shutil
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from knowable.runs.digests import sha256
-from knowable.runs.storage import STATE, Record, read_sealed, replacing, write_sealed
+from knowable.runs.storage import RESULTS, STATE, Record, read_sealed, replacing, write_sealed
+
+LINKED = [RESULTS / "data" / name for name in ("features", "ranks")]
 
 
 class Cache:
-    """Files are copied in and out, never linked, so that an edited result cannot reach its stored copy."""
+    """Files are copied in and out, so that an edited result cannot reach its stored copy.
+
+    The factors are too large for that, and are linked and read-only. A file written by force no longer has its
+    hash, and is computed again.
+    """
 
     def __init__(self, study: Path) -> None:
         self.study = study
@@ -36,7 +43,8 @@ class Cache:
     def restore(self, entry: Record) -> None:
         for output, digest in entry["outputs"].items():
             with replacing(self.study / output) as partial:
-                shutil.copyfile(self.objects / digest, partial)
+                if not (Path(output).parent in LINKED and _linked(self.objects / digest, partial)):
+                    shutil.copyfile(self.objects / digest, partial)
 
     def file(self, digest: str) -> Path | None:
         path = self.objects / digest
@@ -57,3 +65,15 @@ class Cache:
             freed += path.stat().st_size
             path.unlink()
         return freed
+
+
+def _linked(stored: Path, result: Path) -> bool:
+    """Not where the file system has no links, nor on Windows, which cannot replace a read-only file."""
+    if os.name != "posix":
+        return False
+    try:
+        result.hardlink_to(stored)
+    except OSError:
+        return False
+    result.chmod(0o444)
+    return True

@@ -1,6 +1,7 @@
 """The model that the last run left in results/, with the config that it was fitted under."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,11 +12,14 @@ from knowable.runs.history import read_manifest
 from knowable.runs.runner import undeclared_reads
 from knowable.runs.storage import MANIFEST, RESULTS
 from knowable.settings.loading import checked
+from knowable.settings.model import Candidate
 from knowable.settings.study import Study
 
 PIPELINE = RESULTS / "model" / "pipeline.skops"
 CHOICE = RESULTS / "model" / "choice.json"
 ROWS = RESULTS / "data" / "rows.parquet"
+FACTOR_MODEL, REGRESSOR = RESULTS / "model" / "factors.json", RESULTS / "model" / "regressor.skops"
+DATES = RESULTS / "data" / "dates.parquet"
 FOLDS = RESULTS / "data" / "folds.parquet"
 
 
@@ -26,23 +30,30 @@ class SavedModel:
     description: str
     leaking: list[str]
     own_files: list[Path]
+    digests: dict[str, str]  # of the run's inputs and results
+    chosen: Candidate
+
+
+def refuse_changed(files: Iterable[Path], digests: dict[str, str], folder: Path) -> None:
+    for path in files:
+        if not (folder / path).exists() or sha256(folder / path) != digests.get(path.as_posix()):
+            raise StudyError(
+                f"{path} is missing, or is not the file that the last run had. Run the study again."
+            )
 
 
 def saved_model(folder: Path) -> SavedModel:
     manifest = read_manifest(folder / MANIFEST)
-    if not manifest or "fit" not in manifest["stages"]:
+    has_factors = bool(manifest and (manifest["config"]["label"] or {}).get("kind") == "return")
+    files = (FACTOR_MODEL, REGRESSOR, CHOICE, DATES) if has_factors else (PIPELINE, CHOICE, FOLDS, ROWS)
+    stages = manifest["stages"].values() if manifest else []
+    outputs = {path: digest for stage in stages for path, digest in stage["outputs"].items()}
+    if not manifest or files[0].as_posix() not in outputs:
         raise StudyError(
             f"{folder.absolute()} has no current model. Run the study first; for the model alone: "
-            f"knowable run {folder} {PIPELINE.as_posix()}"
+            f"knowable run {folder} {files[0].as_posix()}"
         )
-    outputs = {
-        path: digest for stage in manifest["stages"].values() for path, digest in stage["outputs"].items()
-    }
-    for path in (PIPELINE, CHOICE, FOLDS, ROWS):
-        if not (folder / path).exists() or sha256(folder / path) != outputs.get(path.as_posix()):
-            raise StudyError(
-                f"{path} is missing, or is not the file that the last run wrote. Run the study again."
-            )
+    refuse_changed(files, outputs, folder)
     study, code = checked(manifest["config"], str(MANIFEST)), Code(folder)
     for file in (Path(step.file) for step in study.features.derived if step.function):
         if not (folder / file).is_file() or any(
@@ -65,7 +76,9 @@ def saved_model(folder: Path) -> SavedModel:
     return SavedModel(
         folder,
         study,
-        f"Model: {PIPELINE.as_posix()} of {run} ({settings})",
+        f"Model: {files[0].as_posix()} of {run} ({settings})",
         leaking,
         [(folder / path).resolve() for path in (*manifest["inputs"], *outputs)],
+        manifest["inputs"] | outputs,
+        Candidate(**chosen),
     )

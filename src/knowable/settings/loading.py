@@ -42,7 +42,7 @@ def load_study(
     """Later files, and then `overlay` from the command line, merge into mappings and replace lists."""
     files = list(files)
     config: dict[str, Any] = {}
-    for layer in [*map(_read, files), _with_nulls(dict(overlay or {}))]:
+    for layer in [*map(read_settings, files), _with_nulls(dict(overlay or {}))]:
         config = _merged(config, layer)
     _fill_in_sets(config, folder)
     return checked(config, " + ".join([*(file.as_posix() for file in files), *["--config"] * bool(overlay)]))
@@ -55,7 +55,7 @@ def _fill_in_sets(config: dict[str, Any], folder: Path) -> None:
         if isinstance(one, dict) and isinstance(one.get("path"), str):
             if not (file := folder / one["path"].replace("\\", "/")).is_file():
                 raise StudyError(f"features.sets: there is no {file.absolute()}.")
-            one["formulas"] = _read(file)
+            one["formulas"] = read_settings(file)
 
 
 def checked(config: Mapping[str, Any], origin: str) -> Study:
@@ -66,7 +66,7 @@ def checked(config: Mapping[str, Any], origin: str) -> Study:
         raise StudyError(f"{origin} needs mending:\n  {faults}") from None
 
 
-def _read(file: Path) -> dict[str, Any]:
+def read_settings(file: Path) -> dict[str, Any]:
     try:
         config = yaml.load(file.read_bytes(), _AsTyped)
     except FileNotFoundError:

@@ -44,6 +44,14 @@ def purged_fold(
     return Fold(f"{decision:%Y-%m-%d}", decision, fit, purged, validation)
 
 
+def known_before(
+    decision: pd.Timestamp, dates: Dates, available: Dates, window_months: int | None, embargo_days: int
+) -> Positions:
+    """The rows to fit on, for a decision on a date that need have no rows."""
+    dates, available = (np.append(values, decision.to_numpy()) for values in (dates, available))
+    return purged_fold(dates, available, np.array([len(dates) - 1]), window_months, embargo_days).fit
+
+
 def walk_forward_folds(
     dates: Dates,
     available: Dates,

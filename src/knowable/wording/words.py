@@ -12,7 +12,7 @@ COUNTED = re.compile(r"(\{(\w+)[^}]*\} \w+)\(s\)")  # as in "{count} row(s)"
 
 
 def filled(phrase: str, values: dict[str, Any]) -> str:
-    counted = COUNTED.sub(lambda found: found[1] + "s" * (values[found[2]] != 1), phrase)
+    counted = COUNTED.sub(lambda found: found[1] + "s" * bool(values[found[2]] != 1), phrase)
     return counted.format(**values)
 
 

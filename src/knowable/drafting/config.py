@@ -12,8 +12,10 @@ import pandas as pd
 import yaml
 
 from knowable.calendars import MONTH, QUARTER
+from knowable.drafting.factors import factor_sections
 from knowable.errors import StudyError, StudyWarning
 from knowable.reading import roles
+from knowable.reading.bars import bar_columns
 from knowable.reading.names import SeveralKeys
 from knowable.reading.table import column_names, read_batches, read_table
 from knowable.settings.features import MAX_FEATURES, ROW_COLUMNS
@@ -74,7 +76,18 @@ def _drafted(source: Source, path_in_config: str) -> str:
         "label": label,
         "split": [_split(holdout)],
     }
-    if not price:
+    is_daily = dates and price and len(dates.rows) > 10 * len(dates.months)
+    if is_daily and (bars := bar_columns(sample)):
+        others = sample.drop(columns=[*keys, *bars.values()], errors="ignore").select_dtypes("float")
+        usable = [
+            name
+            for name in others
+            if others[name].nunique() > 2
+            and not roles.reason_against(name, others[name], entities)
+            and name not in ROW_COLUMNS
+        ]
+        sections = {"panel": panel[:-1], **factor_sections(bars, usable), "split": sections["split"]}
+    elif not price:
         sections["model"] = ["encoding: woe  # binned features, for a scorecard", "select: screened"]
     heading = "# Drafted from the file's columns. Check each line marked CONFIRM, then: knowable run\n"
     return heading + "".join(

@@ -1,0 +1,1 @@
+"""A commented config, drafted from a data file's columns."""

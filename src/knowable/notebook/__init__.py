@@ -1,0 +1,1 @@
+"""Studies from Python, with frames in place of files."""

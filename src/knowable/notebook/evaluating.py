@@ -1,0 +1,118 @@
+"""Factors against returns, in process."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+import pandas as pd
+
+from knowable.audits.checks import data_audit
+from knowable.factors.daily import measured
+from knowable.factors.groups import factor_groups
+from knowable.factors.market import BAR, Market, in_order, market_tables, returns_of, universe_rows
+from knowable.factors.returns import calendar_of
+from knowable.factors.store import Store
+from knowable.factors.sums import correlation, sums_over, thinning
+from knowable.factors.tables import factor_summary
+from knowable.factors.values import date_order, finished, raw_values
+from knowable.labels.returns import Return
+from knowable.leaks.source_audit import return_checks
+from knowable.notebook.frames import as_table, keys_of
+from knowable.panel.build import every_date
+from knowable.panel.sources import Sources
+from knowable.settings.columns import expressions
+from knowable.settings.loading import checked
+from knowable.wording.words import Wording
+
+
+def evaluate(
+    frame: Any,
+    formulas: Mapping[str, str] | str,
+    price: str = "open",
+    entity: str = "code",
+    date: str = "date",
+    horizon: int = 5,
+    *,
+    where: str | None = None,
+    min_coverage: float = 0.8,
+    **label: Any,
+) -> pd.DataFrame:
+    """Test factors against tradable returns, on all labelled dates and with no holdout.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        pandas or Polars, with one row for each entity and date.
+    formulas : mapping of str to str, or str
+        Formulas by name, or the name of a built-in set. One whose name starts with an underscore is a helper.
+    price : str, default "open"
+        A formula for the price that is traded at.
+    entity : str, default "code"
+        A column, or a level of the index.
+    date : str, default "date"
+        The same.
+    horizon : int, default 5
+        Dates from the entry to the exit.
+    where : str, optional
+        A formula that chooses the universe.
+    min_coverage : float, default 0.8
+        The share of a window's dates that must have a value.
+    label : keyword arguments
+        Further settings of a return label: `delay`, `exit_wait`, `can_enter`, `can_exit` and `buckets`.
+
+    Returns
+    -------
+    DataFrame
+        The table `factor_summary`, the strongest factor first.
+
+    Examples
+    --------
+    >>> from knowable.simulation.bars import simulate_bars
+    >>> bars = simulate_bars(entities=100, dates=400, signal=0.05, seed=0)  # in which cheap shares gain
+    >>> formulas = {"cheap": "1 / pb", "swing": "ts_skew(volume, 20)"}
+    >>> evaluate(bars, formulas, price="open * adjustment(close, preclose)")[["feature", "selected"]]
+      feature  selected
+    0   cheap      True
+    1   swing     False
+    """
+    table = as_table(frame)
+    table = table.assign(**keys_of(table, entity, date))
+    table = table.assign(**{date: table[date].dt.normalize()}).sort_values([entity, date], ignore_index=True)
+    features = {"sets": {"name": formulas}} if isinstance(formulas, str) else {"formulas": dict(formulas)}
+    config = {
+        "panel": {"path": "frame", "entity": entity, "date": date},
+        "universe": {"where": where},
+        "features": features | {"min_coverage": min_coverage},
+        "label": {"kind": "return", "price": price, "horizon": horizon} | label,
+        "split": {"holdout_start": "9999-01-01"},
+    }
+    study = checked(config, "The call")
+    returns = cast(Return, study.label)
+    study.features.program(expressions(study.universe, returns)).check(list(table))
+    bars = every_date(Sources(study.sources, {"panel": table}, Path()), study).astype({entity: "category"})
+    labels = returns_of(rows := universe_rows(bars, study), bars, study, returns)
+    returns.check(bars, labels, study.panel)
+    rows, dates = market_tables(rows, labels, calendar_of(bars[date])[1], returns)
+    market, order, recipes = (
+        Market(dates, rows),
+        date_order(rows[BAR]),
+        factor_groups(study.features).values(),
+    )
+    labelled = range(dates["label_available_date"].count())
+    store = Store([recipe["names"] for recipe in recipes], dates, returns.buckets, [], [], [])
+    for recipe in recipes:
+        raw = raw_values(recipe, bars, rows[BAR], study, Path(), dtype=np.float32)[recipe["names"]]
+        values = finished(raw, order, in_order(market.bounds), pd.DataFrame())
+        daily, ranks, _ = measured(values, market, range(len(dates)), returns.buckets)
+        store.measures.append(daily.measures)
+        store.ranks.append(ranks)
+    close = correlation(sums_over(labelled[:: thinning(store, labelled)], store, market, "rank"))
+    summary = factor_summary(store, labelled, horizon, close, study.screening, study.seed).reset_index(
+        drop=True
+    )
+    data_audit(list(return_checks(price, labels.attrs["price_jumps"], summary)))  # for its warnings
+    summary.insert(
+        summary.columns.get_loc("reason_code"), "reason", Wording("en").reasons(summary.to_dict("records"))
+    )
+    return summary

@@ -1,0 +1,99 @@
+"""What a run left."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Mapping
+from html import escape
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pandas as pd
+
+from knowable.artifacts import read_table, write_frame
+from knowable.errors import StudyError
+from knowable.notebook.frames import as_table
+from knowable.notices import suggestion
+from knowable.report.cells import USER_TEXT
+from knowable.runs.cache import Cache
+from knowable.runs.history import read_manifest
+from knowable.runs.saved_model import saved_model
+from knowable.runs.storage import MANIFEST, REPORT, Record
+from knowable.settings.base import year_first_date
+
+STYLE = """
+.knowable { max-width: 56rem; line-height: 1.5; }
+.knowable h1 { font-size: 1.3em; } .knowable h2 { margin: 0; font-size: 1em; }
+.knowable .card { margin: .6em 0; padding: .5em 1em; border-left: 4px solid #8a94a0; background: #8a94a014; }
+.knowable .signal { border-color: #2e8b6a; } .knowable .alarm { border-color: #c0392b; }
+.knowable .notice { border-color: #d9a00d; }
+.knowable dl { display: flex; flex-wrap: wrap; gap: .5em 2.5em; }
+.knowable dt, .knowable dd { float: none; width: auto; margin: 0; padding: 0; font-weight: 400; }
+.knowable dd { font-size: 1.4em; font-weight: 600; }
+"""
+
+
+class Tables(Mapping[str, pd.DataFrame]):
+    """Read when asked for, and from the cache, so that a later run in the same folder changes none."""
+
+    def __init__(self, manifest: Record, folder: Path) -> None:
+        outputs = (item for stage in manifest["stages"].values() for item in stage["outputs"].items())
+        self._digests = {
+            Path(path).stem: digest for path, digest in outputs if Path(path).match("tables/*.csv")
+        }
+        self._cache = Cache(folder)
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        if name not in self._digests:
+            raise KeyError(f"There is no table {name!r}. {suggestion(name, self._digests)}")
+        if not (file := self._cache.file(self._digests[name])):
+            raise StudyError(f"This run's {name} was pruned from the cache. Run the study again.")
+        table = read_table(file, USER_TEXT)
+        return table.assign(**{"date": pd.to_datetime(table["date"])} if "date" in table else {})
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._digests)
+
+    def __len__(self) -> int:
+        return len(self._digests)
+
+    def __repr__(self) -> str:
+        return f"Tables({', '.join(self)})"
+
+
+class Results:
+    """`verdict` is `signal`, `no_evidence` or `too_few_dates`; `tables["verdict"]` has its numbers."""
+
+    def __init__(self, folder: Path) -> None:
+        manifest = read_manifest(folder / MANIFEST)
+        assert manifest
+        self.folder, self.report, self.run = folder, folder / REPORT, manifest["run"]
+        self.tables = Tables(manifest, folder)
+        self.verdict: str | None = manifest["headline"].get("verdict", {}).get("verdict")
+        page = self.report.read_text(encoding="utf-8") if self.report.exists() else ""
+        self._summary = "".join(re.findall(r'<header id="summary">(.*?)</header>', page, re.DOTALL))
+
+    def predict(
+        self, frame: Any = None, *, date: dt.date | str | None = None, refit: bool = False
+    ) -> pd.DataFrame:
+        """As `knowable predict`: the panel's last date, or the rows of `frame`."""
+        from knowable.scoring import score
+
+        if (read_manifest(self.folder / MANIFEST) or {}).get("run") != self.run:
+            raise StudyError(
+                f"Another run has used {self.folder} since. Run this one again; the cache has it."
+            )
+        with TemporaryDirectory() as scratch:
+            file = None if frame is None else Path(scratch, "new.parquet")
+            if file:
+                write_frame(as_table(frame), file)
+            day = year_first_date(date) if date else None
+            scored = score(saved_model(self.folder), day, file, refit)
+        print(*scored.notes, sep="\n")
+        return scored.table.reset_index(drop=True)
+
+    def _repr_html_(self) -> str:
+        return f'<style>{STYLE}</style><div class="knowable">{self._summary}<p><code>{escape(str(self.report))}</code></p></div>'
+
+    def __repr__(self) -> str:
+        return f"<Run {self.run} in {self.folder}: {self.verdict}, {len(self.tables)} tables>"

@@ -1,0 +1,87 @@
+"""Scores and buckets."""
+
+import datetime as dt
+from pathlib import Path
+from types import SimpleNamespace
+from typing import cast
+
+import numpy as np
+import pandas as pd
+
+from knowable.artifacts import read_frame
+from knowable.errors import StudyError
+from knowable.factors.groups import factor_groups, recipe_of
+from knowable.factors.market import BAR, by_date, in_order, universe_rows
+from knowable.factors.models import FactorModel, Fitter
+from knowable.factors.store import for_a_model
+from knowable.factors.timeline import Timeline
+from knowable.factors.values import finished, raw_values
+from knowable.formulas.engine.sections import average_rank, cs_count
+from knowable.labels.returns import Return
+from knowable.panel.build import every_date
+from knowable.panel.sampling import at_frequency
+from knowable.predicting import Scored, _on_dates, _sources
+from knowable.runs.saved_model import DATES, FACTOR_MODEL, REGRESSOR, ROWS, SavedModel, refuse_changed
+from knowable.settings.data import IS_NEW
+
+
+def score(saved: SavedModel, date: dt.date | None, file: Path | None, refit: bool) -> Scored:
+    folder, panel = saved.folder, saved.study.panel
+    study = saved.study.model_copy(update={"universe": saved.study.universe.model_copy(update={"end": None})})
+    timeline = Timeline(read_frame(folder / DATES), study.split)
+    decision, notes = timeline.partition.final.decision_date, list[str]()
+    bars = every_date(_sources(study, file, folder)[0], study)
+    asked = at_frequency(bars[[panel.entity, panel.date, IS_NEW]], panel).query(IS_NEW)[panel.date]
+    asked = asked[_on_dates(asked, decision, date, file, notes)]
+    # A row is ranked among all of its date, asked about or not.
+    rows = (rows := universe_rows(bars, study))[rows["feature_date"].isin(asked)]
+    is_asked = bars[IS_NEW].to_numpy()[rows[BAR]]
+    if not is_asked.any():
+        raise StudyError(f"None of the {len(asked):,} row(s) to score is in the study's universe.")
+    if outside := len(asked) - is_asked.sum():
+        notes.append(f"{outside:,} row(s) are outside the study's universe, and were not scored.")
+    decision = asked.min() if refit else decision
+    model = (
+        _refitted(saved, timeline, decision)
+        if refit
+        else FactorModel.load(folder / FACTOR_MODEL, folder / REGRESSOR)
+    )
+
+    def values_of(names: list[str]) -> pd.DataFrame:
+        return raw_values(recipe_of(names, study.features), bars, rows[BAR], study, folder)[names]
+
+    dates = by_date(rows)
+    raw, others = values_of(model.features), values_of(study.features.neutralise).take(dates.rows)
+    notes += [f"{name!r} is missing in every scored row." for name in raw if raw[name].isna().all()]
+    values = finished(raw, dates.rows, sections := in_order(dates.bounds), others)
+    scores = model.scores(model.features, for_a_model(values, dates.bounds, study.features.normalise))
+    rounded, buckets = scores.astype(np.float32), cast(Return, study.label).buckets
+    placed = np.ceil(buckets * average_rank(sections, rounded) / cs_count(sections, rounded)).astype(int)
+    table = rows.take(dates.rows)[["entity", "feature_date"]].assign(score=scores, bucket=placed)
+    fitted = f"{saved.description}, {'re' * refit}fitted on what was known before {decision:%Y-%m-%d}."
+    return Scored(table[is_asked[dates.rows]].rename(columns={"feature_date": "date"}), [fitted, *notes])
+
+
+def _refitted(saved: SavedModel, timeline: Timeline, decision: pd.Timestamp) -> FactorModel:
+    """From the last run's factors, which need not fit in memory. So that run must have had today's data."""
+    groups, folder = factor_groups(saved.study.features), saved.folder
+    files = {
+        name: [ROWS.parent / part / f"{group}.{suffix}" for group in groups]
+        for name, part, suffix in [
+            ("factors", "features", "parquet"),
+            ("ranks", "ranks", "npy"),
+            ("measures", "measures", "npy"),
+        ]
+    }
+    inputs = [
+        path
+        for path in map(Path, saved.digests)
+        if path.parts[0] != ROWS.parts[0] and (folder / path).exists()
+    ]
+    refuse_changed(
+        [*inputs, ROWS, *(path for paths in files.values() for path in paths)], saved.digests, folder
+    )
+    placed = {name: [folder / path for path in paths] for name, paths in files.items()}
+    stored = SimpleNamespace(**placed, dates=folder / DATES, rows=folder / ROWS, sums=None, rank_sums=None)
+    fitter = Fitter.of(stored, [recipe["names"] for recipe in groups.values()], saved.study)
+    return fitter.from_rows().fit(timeline.known_before(decision), saved.chosen)
