@@ -9,7 +9,7 @@ install: .venv/installed
 
 .venv/installed: requirements.lock pyproject.toml
 	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/python -m pip install -q -c requirements.lock uv; }
-	$(INSTALL) -e '.[ecdh]' --group dev
+	$(INSTALL) -e '.[databases,ecdh]' --group dev
 	$(BIN)/python -m compileall -q src
 	touch $@
 

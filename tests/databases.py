@@ -76,6 +76,8 @@ def postgresql_server():
         cluster = ["-D", f"{folder}/data"]
         settings = ["--username=tests", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"]
         subprocess.run([programs / "initdb", *cluster, *settings], check=True, **options)
+        # Any other role has to give its password.
+        Path(folder, "data/pg_hba.conf").write_text("local all tests trust\nlocal all all scram-sha-256\n")
         command = [
             programs / "postgres",
             *cluster,

@@ -18,6 +18,7 @@ from knowable.notices import warn
 from knowable.panel.build import build_panel, feature_rows
 from knowable.panel.sources import SourceReader, Sources
 from knowable.reading.table import column_names, find_column, read_table
+from knowable.runs.queries import afresh
 from knowable.runs.saved_model import FOLDS, PIPELINE, ROWS, SavedModel
 from knowable.settings.data import IS_NEW, Panel
 from knowable.settings.features import CROSS_SECTION_OPS, PAST_OPS, Features
@@ -38,11 +39,14 @@ def predict(model: SavedModel, date: dt.date | None = None, file: Path | None = 
     if date and not study.panel.date:
         raise StudyError("This study's rows have no dates, so --date has no meaning.")
     final = Partition.from_frame(read_frame(model.folder / FOLDS)).final
-    sources, rescaled = _sources(study, file, model.folder)
+    queried: list[str] = []
+    unused = ["panel"] if file and not _needs_other_rows(study) else []
+    with afresh(study, model.folder, queried.append, unused) as current:
+        sources, rescaled = _sources(current, file, model.folder)
     frame = build_panel(sources, study)
     rows, is_asked = feature_rows(frame, study.panel, study.features), frame[IS_NEW]
     known = f", fitted on what was known before {final.decision_date:%Y-%m-%d}" if study.panel.date else ""
-    notes = [f"{model.description}{known}."]
+    notes = [f"{model.description}{known}.", *queried]
     if study.panel.date:
         on_dates = _on_dates(frame.loc[is_asked, study.panel.date], final.decision_date, date, file, notes)
         is_asked = on_dates.reindex(frame.index, fill_value=False)

@@ -25,11 +25,12 @@ from knowable.orchestration.slurm import choose_status_command
 from knowable.orchestration.stages import stage_name, stages_of
 from knowable.reading.locate import source_files
 from knowable.report.notes import annotate
+from knowable.runs import queries
 from knowable.runs.job import Crash
 from knowable.runs.runner import Runner
 from knowable.runs.session import ORDERS, Session
 from knowable.runs.stage import Stage
-from knowable.runs.storage import SCRATCH, Record, read_record, write_record
+from knowable.runs.storage import SCRATCH, Record, lock_study, read_record, write_record
 from knowable.settings.data import Source
 from knowable.settings.loading import CONFIG, checked, load_study
 from knowable.settings.study import Study
@@ -61,12 +62,7 @@ class Conductor:
             signal.signal(signal.SIGINT, lambda *_: sys.exit(INTERRUPTED))
         with refusing():
             self.study = self._study()
-            self.data_mb = sum(
-                Path(file).stat().st_size / 1e6
-                for source in self.study.sources.values()
-                if not self.is_simulated(source)
-                for file in source_files(source.path, self.folder)
-            )
+            self.data_mb = self._data_mb()
             # A dry run that names no cores is taken to mean those of the last run.
             is_asking = workflow.output_settings.dryrun and not any(
                 word.startswith(("-c", "--cores", "-j", "--jobs")) for word in sys.argv
@@ -90,6 +86,30 @@ class Conductor:
         own = [] if overlays and (given.replace_workflow_config or not CONFIG.exists()) else [CONFIG]
         return load_study([*own, *overlays], given.config, self.folder)
 
+    def _data_mb(self) -> float:
+        unqueried = queries.missing(self.study, self.folder)
+        return sum(
+            Path(file).stat().st_size / 1e6
+            for name, source in self.study.sources.items()
+            if not (self.is_simulated(source) or name in unqueried)
+            for file in source_files(source.path, self.folder)
+        )
+
+    def _query(self, is_real: bool) -> None:
+        if not (due := queries.due(self.study, self.folder)):
+            return
+        if not is_real:
+            say(f"A real run first queries the database for {', '.join(due)}, and new rows mean more to do.")
+            return
+        with refusing():
+            lock = lock_study(self.folder)
+            try:
+                queries.take_snapshots(due, self.folder, say)
+                queries.remove_unused(self.study, self.folder)
+            finally:
+                lock.release()
+        self.data_mb = self._data_mb()
+
     def is_simulated(self, source: Source) -> bool:
         return bool(self.study.simulate) and source.is_simulated
 
@@ -99,7 +119,7 @@ class Conductor:
         for source in self.study.sources.values():
             found = (
                 [source.path]
-                if self.is_simulated(source)
+                if self.is_simulated(source) or source.url_from
                 else [file.as_posix() for file in source_files(source.path, self.folder)]
             )
             if braced := [file for file in found if "{" in file]:
@@ -151,6 +171,7 @@ class Conductor:
             internals.force(self.workflow, self._stale_files)
             internals.keep_local(stays_local)
             internals.after_execution(self.workflow, self._executed)
+            internals.before_execution(self.workflow, self._query)
 
     @cached_property
     def session(self) -> Session:
@@ -159,7 +180,8 @@ class Conductor:
 
     def _stale_files(self) -> list[str]:
         study = self.study
-        if self.session.stale and (study.features.has_formulas or study.expressions) and not study.simulate:
+        has_files = not (study.simulate or queries.missing(study, self.folder))
+        if self.session.stale and (study.features.has_formulas or study.expressions) and has_files:
             # Imported here, as it loads the readers.
             from knowable.panel.cautions import check_formula_names
 

@@ -59,6 +59,18 @@ def set_log(rule: Any, log: Path) -> None:
     rule.set_log(log.as_posix())
 
 
+def before_execution(workflow: Any, starting: Callable[[bool], None]) -> None:
+    """Before the DAG is built, which `onstart` is not. It is told whether jobs will really run."""
+    execute = workflow.execute
+
+    def executing(executor_plugin: Any, **settings: Any) -> None:
+        kind = executor_plugin.common_settings
+        starting(not (kind.dryrun_exec or kind.touch_exec))
+        execute(executor_plugin=executor_plugin, **settings)
+
+    workflow.execute = executing
+
+
 def after_execution(workflow: Any, ended: Callable[[Exception | None], None]) -> None:
     """Snakemake calls no hook when it has nothing to do, refuses a call, or cannot write."""
     execute = workflow.execute

@@ -45,6 +45,7 @@ def load_study(
     for layer in [*map(_read, files), _with_nulls(dict(overlay or {}))]:
         config = _merged(config, layer)
     _fill_in_sets(config, folder)
+    _fill_in_queries(config, folder)
     return checked(config, " + ".join([*(file.as_posix() for file in files), *["--config"] * bool(overlay)]))
 
 
@@ -56,6 +57,23 @@ def _fill_in_sets(config: dict[str, Any], folder: Path) -> None:
             if not (file := folder / one["path"].replace("\\", "/")).is_file():
                 raise StudyError(f"features.sets: there is no {file.absolute()}.")
             one["formulas"] = _read(file)
+
+
+def _fill_in_queries(config: dict[str, Any], folder: Path) -> None:
+    """So does a source's query_file."""
+    for key, section in config.items():
+        for one in section if isinstance(section, list) else [section]:
+            if isinstance(one, dict) and isinstance(one.get("query_file"), str):
+                if one.get("query"):
+                    raise StudyError(f"{key}: give either query or query_file.")
+                if not (file := folder / one["query_file"].replace("\\", "/")).is_file():
+                    raise StudyError(f"{key}.query_file: there is no {file.absolute()}.")
+                try:
+                    one["query"] = file.read_text(encoding="utf-8-sig")
+                except UnicodeDecodeError:
+                    raise StudyError(
+                        f"{file} is not UTF-8 text. Save it again with the encoding UTF-8."
+                    ) from None
 
 
 def checked(config: Mapping[str, Any], origin: str) -> Study:

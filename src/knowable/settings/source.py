@@ -1,22 +1,34 @@
 """Settings that say where a table lies, and how its files are written."""
 
+import hashlib
+import re
 from pathlib import PurePath
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 from zoneinfo import available_timezones
 
-from pydantic import Field, field_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from knowable.notices import suggestion
 from knowable.settings.base import PortablePath, Section
 
 SIMULATED = "results/simulated"
+SNAPSHOTS = ".knowable/snapshots"
 
 Name = Annotated[str, Field(min_length=1)]
 
 
 class Source(Section):
+    model_config = ConfigDict(json_schema_extra=lambda schema: schema["required"].remove("path"))
+
     path: PortablePath = Field(
-        description="A file, a glob, a folder or an archive. A name in braces becomes a column."
+        description="A file, a glob, a folder or an archive. A name in braces becomes a column. "
+        "Left out with `url_from`."
+    )
+    url_from: str | None = Field(None, description="The environment variable that holds a database's URL.")
+    query: str | None = Field(None, description="The `SELECT` that gives the table, with `url_from`.")
+    query_file: PortablePath | None = Field(None, description="A file that holds the query.")
+    refresh: Literal["always", "never"] = Field(
+        "always", description="Whether a run repeats a query that has not changed."
     )
     key: str | None = Field(None, description="HDF5 key or sheet, where the file has several.")
     columns: list[Name] = Field(
@@ -33,6 +45,36 @@ class Source(Section):
         None, description="Such as `Asia/Shanghai`: times stored with a zone are dated there."
     )
     missing: list[str] = Field(default_factory=list, description="Further markers of a missing value.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _leads_to_its_snapshot(cls, given: Any) -> Any:
+        """A query's `path` is named after it, so that all else reads a file. No message quotes a URL."""
+        if not isinstance(given, dict):
+            return given
+        variable, query, path = (str(given.get(key) or "").strip() for key in ("url_from", "query", "path"))
+        if re.match(r"(postgres|mysql|mariadb|sqlite)[\w+]*://", path):
+            raise ValueError("path holds a database's URL. Put it in an environment variable, for url_from.")
+        if not variable:
+            if query or given.get("query_file"):
+                raise ValueError("a query needs url_from, the environment variable that holds the URL.")
+            return given
+        if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", variable):
+            raise ValueError("url_from takes the name of an environment variable, such as WAREHOUSE_URL.")
+        if path and not path.startswith(SNAPSHOTS):  # as it does in a run's record of the config
+            raise ValueError("path and url_from both say where the table is. Give one of them.")
+        if not query:
+            raise ValueError("url_from needs a query, or a query_file that holds one.")
+        digest = hashlib.sha256(query.encode()).hexdigest()[:12]
+        return given | {"url_from": variable, "path": f"{SNAPSHOTS}/{variable}-{digest}.parquet"}
+
+    @model_validator(mode="after")
+    def _suits_its_origin(self) -> Self:
+        if self.url_from and (self.key or self.columns or self.encoding or self.separator):
+            raise ValueError("key, columns, encoding and separator are for files, and not for a query.")
+        if self.refresh == "never" and not self.url_from:
+            raise ValueError("refresh is for a query. A file is read again whenever it changes.")
+        return self
 
     @field_validator("columns")
     @classmethod

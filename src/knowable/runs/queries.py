@@ -1,0 +1,86 @@
+"""When a study's queries are run, and where their snapshots go.
+
+A run takes them before Snakemake plans it, and they then count as a user's files do, by their bytes. As a
+job, a query would lose its last snapshot on starting, and would rerun all below it even for the same rows.
+"""
+
+import filecmp
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from knowable.errors import StudyError
+from knowable.runs.storage import SCRATCH
+from knowable.settings.source import SNAPSHOTS, Source
+from knowable.settings.study import Study
+
+
+def missing(study: Study, folder: Path) -> dict[str, Source]:
+    """The sources that have no snapshot of their present query."""
+    return {
+        name: one for name, one in study.sources.items() if one.url_from and not (folder / one.path).exists()
+    }
+
+
+def due(study: Study, folder: Path) -> dict[str, Source]:
+    always = {name: one for name, one in study.sources.items() if one.url_from and one.refresh == "always"}
+    return always | missing(study, folder)
+
+
+def take_snapshots(sources: dict[str, Source], folder: Path, tell: Callable[[str], None]) -> None:
+    """None is replaced until every query has succeeded."""
+    for needed in (SCRATCH, SNAPSHOTS):
+        (folder / needed).mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=folder / SCRATCH, ignore_cleanup_errors=True) as scratch:
+        for path, fresh in _queried(sources, folder, Path(scratch), tell).items():
+            if not ((folder / path).exists() and filecmp.cmp(fresh, folder / path, shallow=False)):
+                fresh.replace(folder / path)
+
+
+def remove_unused(study: Study, folder: Path) -> None:
+    used = {folder / source.path for source in study.sources.values()}
+    for snapshot in set((folder / SNAPSHOTS).glob("*.parquet")) - used:
+        snapshot.unlink()
+
+
+@contextmanager
+def afresh(
+    study: Study, folder: Path, tell: Callable[[str], None], skipped: Iterable[str]
+) -> Iterator[Study]:
+    """The study on today's rows. Its own snapshots stay, as its results rest on them."""
+    sources = due(study, folder)
+    for name in skipped:
+        sources.pop(name, None)
+    if not sources:
+        yield study
+        return
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        fresh = _queried(sources, folder, Path(scratch), tell)
+
+        def moved(section: Any) -> Any:
+            if isinstance(section, Source) and section.path in fresh:
+                return section.model_copy(update={"path": fresh[section.path].as_posix()})
+            return list(map(moved, section)) if isinstance(section, list) else section
+
+        yield study.model_copy(update={key: moved(section) for key, section in study})
+
+
+def _queried(
+    sources: dict[str, Source], folder: Path, scratch: Path, tell: Callable[[str], None]
+) -> dict[str, Path]:
+    """The new file for each snapshot's path. Sources with one query share one."""
+    # Imported here, as it loads the readers.
+    from knowable.reading.snapshots import write_snapshot
+
+    fresh: dict[str, Path] = {}
+    for name, source in sources.items():
+        if source.path not in fresh:
+            fresh[source.path] = scratch / Path(source.path).name
+            try:
+                rows = write_snapshot(source, folder, fresh[source.path])
+            except StudyError as error:
+                raise StudyError(f"{name}: {error}") from None
+            tell(f"Queried {source.url_from} for {name}: {rows:,} rows.")
+    return fresh
