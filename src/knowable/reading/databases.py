@@ -80,7 +80,9 @@ def _url(variable: str) -> sa.URL:
 
 def _connected(url: sa.URL, variable: str, folder: Path) -> sa.Connection:
     try:
-        return sa.create_engine(url, poolclass=sa.NullPool, **_options(url, folder)).connect()
+        engine = sa.create_engine(url, poolclass=sa.NullPool, **_options(url, folder))
+        sa.event.listen(engine, "handle_error", _abandon_unread_rows)
+        return engine.connect()
     except ImportError:
         raise StudyError(
             f"{variable} needs a database driver. Install them with: pip install 'knowable[databases]'"
@@ -89,6 +91,13 @@ def _connected(url: sa.URL, variable: str, folder: Path) -> sa.Connection:
         raise StudyError(
             f"Cannot connect to {variable}: {_anonymous(error, url)}. Check the URL that it holds."
         ) from None
+
+
+def _abandon_unread_rows(context: Any) -> None:
+    """PyMySQL would go on to drain a connection that is lost, and print three tracebacks."""
+    if context.is_disconnect and context.connection and context.dialect.name == "mysql":
+        if result := context.connection.connection.dbapi_connection._result:
+            result.unbuffered_active = False
 
 
 def _options(url: sa.URL, folder: Path) -> dict[str, Any]:
