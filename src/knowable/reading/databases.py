@@ -95,9 +95,9 @@ def _connected(url: sa.URL, variable: str, folder: Path) -> sa.Connection:
 
 def _abandon_unread_rows(context: Any) -> None:
     """PyMySQL would go on to drain a connection that is lost, and print three tracebacks."""
-    if context.is_disconnect and context.connection and context.dialect.name == "mysql":
-        if result := context.connection.connection.dbapi_connection._result:
-            result.unbuffered_active = False
+    is_lost = context.is_disconnect and context.connection and context.dialect.name == "mysql"
+    if is_lost and (result := context.connection.connection.dbapi_connection._result):
+        result.unbuffered_active = False
 
 
 def _options(url: sa.URL, folder: Path) -> dict[str, Any]:
