@@ -85,7 +85,11 @@ def duckdb(work):
     columns = []
     for n in WINDOWS:
         recent = f"e.date >= a.date - INTERVAL {n} DAY"
-        calls = {"count": "count(e.date)", "types": "count(DISTINCT type)", "last": "arg_max(balance, e.date)"}
+        calls = {
+            "count": "count(e.date)",
+            "types": "count(DISTINCT type)",
+            "last": "arg_max(balance, e.date)",
+        }
         for name in COLUMNS:
             functions = {"sum": "sum", "mean": "avg", "min": "min", "max": "max", "std": "stddev_samp"}
             calls |= {f"{name}_{ours}": f"{theirs}({name})" for ours, theirs in functions.items()}
@@ -137,7 +141,11 @@ def featuretools(work):
     def run():
         parts = [
             ft.calculate_feature_matrix(
-                list(features.values()), tables, cutoffs, training_window=f"{n} days", include_cutoff_time=False
+                list(features.values()),
+                tables,
+                cutoffs,
+                training_window=f"{n} days",
+                include_cutoff_time=False,
             ).set_axis([f"txn_{name}_{n}d" for name in features], axis=1)
             for n in WINDOWS
         ]

@@ -82,7 +82,7 @@ def init(
         typer.echo("\n".join(f"  knowable run {party} federated" for party in parties))
         return
     if file:
-        from knowable.drafting import draft_config
+        from knowable.drafting.config import draft_config
 
         workflow.write_study(folder, draft_config(file, workflow.path_in_config(file, folder)))
     else:
@@ -183,9 +183,13 @@ def predict(
     events: Annotated[
         list[str] | None, typer.Option(metavar="NAME=FILE", help="Events to use in place of the study's.")
     ] = None,
+    refit: Annotated[
+        bool, typer.Option("--refit", help="First refit on all labels known before that date.")
+    ] = False,
 ) -> None:
     """Score rows that have no label yet."""
-    from knowable import predicting
+    from knowable import scoring
+    from knowable.predicting import with_event_files
     from knowable.report.export import FORMATS, export
     from knowable.runs.saved_model import saved_model
     from knowable.settings.base import year_first_date
@@ -205,7 +209,7 @@ def predict(
     model = saved_model(folder)
     if output in (file, *tables.values()) or output in model.own_files:
         raise StudyError(f"--output is {output}, which holds your data or a result. Name another file.")
-    scored = predicting.predict(model, day, file, tables)
+    scored = scoring.score(with_event_files(model, tables), day, file, refit)
     export(scored.table, output)
     if model.leaking:
         warnings.warn(f"The replay found a leak in {listing(model.leaking)}.", StudyWarning, stacklevel=1)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pandas as pd
 
@@ -20,6 +20,7 @@ from knowable.notices import suggestion, warn
 from knowable.panel.build import build_panel, feature_rows
 from knowable.panel.sources import SourceReader, Sources
 from knowable.reading.table import column_names, find_column, read_table
+from knowable.runs.queries import afresh
 from knowable.runs.saved_model import FOLDS, PIPELINE, ROWS, SavedModel
 from knowable.settings.columns import formulas_in_use
 from knowable.settings.data import IS_NEW, Source
@@ -37,22 +38,22 @@ class Scored:
 
 
 def predict(
-    model: SavedModel, date: dt.date | None = None, file: Path | None = None, events: Mapping[str, Path] = {}
+    model: SavedModel, date: dt.date | None = None, file: Path | None = None, refit: Any = None
 ) -> Scored:
-    """The panel's last date, or a new file's rows; `date` narrows either to one date.
-
-    `events` gives files to read in place of the study's tables of events, by their names.
-    """
-    pipeline = load_pipeline(model.folder / PIPELINE)
-    study = _for_scoring(_with_event_files(model.study, events), selected := pipeline["encode"].selected_)
+    """The panel's last date, or a new file's rows; `date` narrows either to one date."""
+    pipeline = refit or load_pipeline(model.folder / PIPELINE)
+    study = _for_scoring(model.study, selected := pipeline["encode"].selected_)
     if date and not study.panel.date:
         raise StudyError("This study's rows have no dates, so --date has no meaning.")
     final = Partition.from_frame(read_frame(model.folder / FOLDS)).final
-    sources, rescaled = _sources(study, file, model.folder)
+    queried: list[str] = []
+    unused = ["panel"] if file and not _needs_other_rows(study) else []
+    with afresh(study, model.folder, queried.append, unused) as current:
+        sources, rescaled = _sources(current, file, model.folder)
     frame = build_panel(sources, study)
     rows, is_asked = feature_rows(frame, study.panel, study.features), frame[IS_NEW]
     known = f", fitted on what was known before {final.decision_date:%Y-%m-%d}" if study.panel.date else ""
-    notes = [f"{model.description}{known}."]
+    notes = [f"{model.description}{known}.", *queried]
     if study.panel.date:
         on_dates = _on_dates(frame.loc[is_asked, study.panel.date], final.decision_date, date, file, notes)
         is_asked = on_dates.reindex(frame.index, fill_value=False)
@@ -67,7 +68,7 @@ def predict(
         from knowable.panel.event_features import warn_of_missed_events
 
         warn_of_missed_events(frame.loc[rows.index], sources, study)
-        notes += [f"The events of {one.name!r} are from {one.path}." for one in study.events]
+        notes += [f"The events of {one.name!r} are from {one.url_from or one.path}." for one in study.events]
     if relative := _relative(study.features):
         fewest = peers[rows["feature_date"]].min()
         notes.append(f"{listing(relative)}: each row is compared with {fewest:,} or more of its date.")
@@ -122,13 +123,15 @@ def _for_scoring(study: Study, selected: list[str]) -> Study:
     return study.model_copy(update={"universe": universe, "features": features, "events": events})
 
 
-def _with_event_files(study: Study, files: Mapping[str, Path]) -> Study:
+def with_event_files(model: SavedModel, files: Mapping[str, Path]) -> SavedModel:
+    """The model, reading these files in place of the tables of events of their names."""
+    study = model.study
     names = [table.name for table in study.events]
     for name in files.keys() - names:
         meant = suggestion(name, names) if names else "This study has none."
         raise StudyError(f"--events: {name!r} is not a table of events. {meant}")
     events = [_laid_out_like(one, files[one.name]) if one.name in files else one for one in study.events]
-    return study.model_copy(update={"events": events})
+    return replace(model, study=study.model_copy(update={"events": events}))
 
 
 def _only(selected: list[str], features: Features) -> Features:
@@ -197,7 +200,7 @@ def _laid_out_like(source: S, file: Path) -> S:
     is_alike = file.suffix.lower() == Path(source.path).suffix.lower()
     keys = ["key", "columns", "wide", "encoding", "separator", "decimal", "date_format"]
     layout = {} if is_alike else Source(path=source.path).model_dump(include=set(keys))
-    return source.model_copy(update=layout | {"path": str(file.absolute())})
+    return source.model_copy(update=layout | {"path": str(file.absolute()), "url_from": None})
 
 
 def _on_dates(

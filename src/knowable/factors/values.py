@@ -26,7 +26,8 @@ def columns_read(recipe: Recipe, panel: Panel) -> list[str] | None:
     if recipe["derived"]:
         return None
     plain = [name for name in recipe["names"] if name not in recipe["formulas"]]
-    used = Program(expressions=recipe["formulas"]).columns()
+    program = Program(expressions=recipe["formulas"])
+    used = [*program.columns(), *program.aggregates()]
     return list(dict.fromkeys([str(panel.entity), str(panel.date), IN_UNIVERSE, *used, *plain]))
 
 

@@ -23,9 +23,9 @@ def with_set_values(study: Study, folder: Path) -> Study:
         if not one.by or one.values:
             continue
         events, holdout = next(e for e in study.events if e.name == one.of), study.split.holdout_start
-        if study.simulate and events.is_simulated:
+        if events.url_from or (study.simulate and events.is_simulated):
             raise StudyError(
-                f"features.sets: {events.path} is made by the run. List the values of {one.by!r}."
+                f"features.sets: the run itself makes the table {one.of!r}, so list the values of {one.by!r}."
             )
         files = {file.as_posix(): signature(file) for file in source_files(events.path, folder)}
         key = digest_of([events.model_dump(mode="json"), one.by, str(holdout), files])

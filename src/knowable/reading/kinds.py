@@ -7,8 +7,9 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from knowable.reading.cells import Distinct, RawTable, Unreadable, is_dated, is_numeric
+from knowable.reading.cells import Distinct, RawTable, Unreadable, is_dated, is_numeric, is_text
 from knowable.reading.dates import DateReader
 from knowable.reading.numbers import NumberReader, has_unit
 from knowable.reading.zones import Clock
@@ -20,6 +21,7 @@ Kind = Literal["id", "text", "number", "date", "moment", "auto"]
 # Leading zeros, or more digits than a float holds.
 CODE = re.compile(r"0[0-9]+|[0-9]{16,}")
 YYYYMMDD = re.compile(r"(19|20)[0-9]{2}[01][0-9][0-3][0-9]")
+PLAIN_ID = "^[0-9A-Za-z][0-9A-Za-z_-]*$"  # `spelling` leaves it as it is
 ROUNDED_ID = re.compile(r"[0-9](\.[0-9]+)?[eE]\+[0-9]{2}")
 
 
@@ -101,9 +103,23 @@ def _starts_like_yyyymmdd(cells: pa.ChunkedArray) -> bool:
 
 
 def _ids(cells: pa.ChunkedArray) -> pd.Categorical:
+    if pa.types.is_integer(cells.type) or is_text(cells):
+        # A table of events has too many ids in every batch to spell them one by one.
+        encoded = cells.dictionary_encode().combine_chunks()
+        ids = encoded.dictionary.cast(pa.string())
+        if pc.all(pc.match_substring_regex(ids, PLAIN_ID)).as_py():
+            order = pc.sort_indices(ids).to_numpy()
+            places = np.full(len(ids) + 1, -1, np.int32)
+            places[order] = np.arange(len(ids))
+            codes = places[encoded.indices.fill_null(len(ids)).to_numpy()]
+            return coded(codes, pd.Index(pd.array(ids.take(order), dtype="str")))
     distinct = Distinct.of(cells)
     codes, categories = pd.factorize(pd.Index(distinct.parsed(_id_or_none), dtype="str"), sort=True)
-    return pd.Categorical.from_codes(codes.astype(np.int32)[distinct.codes], categories, validate=False)
+    return coded(codes.astype(np.int32)[distinct.codes], categories)
+
+
+def coded(codes: np.ndarray, distinct: pd.Index) -> pd.Categorical:
+    return pd.Categorical.from_codes(codes, distinct, validate=False)
 
 
 def _id_or_none(text: str) -> str | None:

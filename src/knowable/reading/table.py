@@ -10,13 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pandas.api.types import union_categoricals
 
 from knowable.errors import StudyError, listing
 from knowable.notices import warn
 from knowable.reading.cells import Unreadable
 from knowable.reading.files import Batch, Files, Since
-from knowable.reading.kinds import Column, Kind
+from knowable.reading.kinds import Column, Kind, coded
 from knowable.reading.names import find_column
 from knowable.settings.source import Source
 
@@ -102,7 +101,14 @@ def _files(source: Source, folder: Path, columns: Mapping[str, Kind]) -> Files:
 
 def _joined(parts: list[pd.Series]) -> Any:
     if isinstance(parts[0].dtype, pd.CategoricalDtype):
-        return union_categoricals(parts, sort_categories=True)
+        # Several times faster than union_categoricals, which hashes every id as a Python string.
+        own = [part.cat.categories for part in parts]
+        places, distinct = pd.factorize(own[0].append(own[1:]), sort=True)
+        recoded = np.split(places.astype(np.int32), np.cumsum(list(map(len, own))))
+        codes = [
+            np.append(new, np.int32(-1))[part.cat.codes] for new, part in zip(recoded, parts, strict=False)
+        ]
+        return coded(np.concatenate(codes), distinct)
     return pd.concat(parts, ignore_index=True)
 
 

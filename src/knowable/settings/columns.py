@@ -41,7 +41,11 @@ def formulas_in_use(features: Features, universe: Universe, label: "Label | None
     """Those behind the features, the universe and the label."""
     others = expressions(universe, label)
     needed = features.behind(
-        [*features.names, *(name for _, name in (label.columns if label else []) if name)]
+        [
+            *features.names,
+            *features.neutralise,
+            *(name for _, name in (label.columns if label else []) if name),
+        ]
     )
     program = features.program(others)
     return program.only([*(name for name in program.names if name in needed), *others])

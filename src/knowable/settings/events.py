@@ -36,7 +36,9 @@ class Events(Source):
 
     def as_of(self, date: "pd.Timestamp", rows: "pd.DataFrame") -> "pd.DataFrame":
         """Without `lag_days`, which a label has waited already when it becomes available."""
-        return rows[(rows[EVENT_DATE] <= date) & (rows[KNOWN_FROM if self.known_from else EVENT_DATE] <= date)]
+        return rows[
+            (rows[EVENT_DATE] <= date) & (rows[KNOWN_FROM if self.known_from else EVENT_DATE] <= date)
+        ]
 
 
 # Each gives its rows `as_of` a date. The leak replay cuts every source by that.
