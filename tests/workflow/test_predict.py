@@ -32,7 +32,7 @@ def test_a_new_file_reproduces_the_holdout_and_has_scores(credit, tmp_path):
     scores, said = predicted(credit, tmp_path, "--input", tmp_path / "new.csv")
     both = scores.merge(holdout_of(credit), on=["entity", "date"])
     both = both[~both["entity"].isin(loans["loan_id"][-3:])]
-    assert len(both) == len(scores) - 3 > 1000
+    assert len(scores) > len(both) > 1000  # indeterminate loans are scored, and have no label
     np.testing.assert_allclose(both["probability_x"], both["probability_y"], rtol=1e-12)
     np.testing.assert_allclose(scores["score"], 600 + 20 * np.log2((1 / scores["probability"] - 1) / 50))
     assert (

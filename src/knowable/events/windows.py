@@ -121,9 +121,8 @@ class _Piece:
         for where, by_value in grouped.items():
             kept, own_usable, own_places = np.arange(len(usable)), usable, places
             if where:
-                is_kept = np.abs(self.computed[where.text].to_numpy()) > 0
-                kept, before = np.flatnonzero(is_kept), np.append(0, np.cumsum(is_kept))
-                own_usable, own_places = usable[kept], [before[one] for one in places]
+                kept = np.flatnonzero(np.abs(self.computed[where.text].to_numpy()) > 0)
+                own_usable, own_places = usable[kept], [np.searchsorted(kept, one) for one in places]
             starts, stops, firsts, ends = own_places
             for (value, is_cells), numbers in by_value.items():
                 values, asked = self._values(value, is_cells, kept), [questions[n] for n in numbers]
@@ -151,6 +150,6 @@ class _Piece:
         if not value:
             return np.zeros(len(kept))
         if is_cells:
-            codes = pd.factorize(self.table[value.value])[0][kept]
+            codes = self.table[value.value].astype("category").cat.codes.to_numpy().take(kept)
             return np.where(codes < 0, np.nan, codes)
-        return self.computed[value.text].to_numpy()[kept]
+        return self.computed[value.text].to_numpy().take(kept)
