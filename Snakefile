@@ -7,6 +7,7 @@ study = conductor.study
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/stages.smk"
 include: "workflow/rules/databases.smk"
 include: "workflow/rules/data.smk"
 

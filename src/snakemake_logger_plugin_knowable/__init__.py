@@ -46,7 +46,8 @@ class LogHandler(LogHandlerBase):
         elif self.is_brief and event == LogEvent.JOB_FINISHED:
             self.finished = self.stages.get(fields["job_id"], "")
         elif self.is_brief and event == LogEvent.PROGRESS:
-            line = f"{self.finished:<26}{self.notes.get(self.finished, ''):<9}{self._among_its_kind(record)}".rstrip()
+            note = self.notes.get(self.finished, "")
+            line = f"{self.finished:<26}{note:<9}{self._among_its_kind(record)}".rstrip()
             print(f"[{fields['done']:>2}/{fields['total']}] {line}", file=sys.stderr, flush=True)
         elif not (self.is_muted or (self.is_brief and (event in CHATTER or "Select jobs" in record.msg))):
             self.terminal.setFormatter(self.formatter)

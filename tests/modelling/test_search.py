@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
+from knowable import memory
 from knowable.errors import StudyWarning
-from knowable.modelling import resources
+from knowable.memory import granted_mb
 from knowable.modelling.encoder import CannotFit
 from knowable.modelling.pipeline import fit_pipeline, probabilities
-from knowable.modelling.resources import fit_peak_mb, granted_mb, plan
+from knowable.modelling.resources import fit_peak_mb, plan
 from knowable.modelling.search import cross_validate, grid_search, ranked, validation_predictions
 from knowable.settings.analysis import Split
 from knowable.settings.model import Candidate, Model, Resources
@@ -89,7 +90,7 @@ def test_a_fit_beyond_the_budget_runs_alone_with_a_warning():
 def test_a_container_or_a_job_may_grant_less_than_the_machine_has(tmp_path, monkeypatch):
     (unlimited := tmp_path / "unlimited").write_text("max\n")
     (limited := tmp_path / "limited").write_text("200000000\n")
-    monkeypatch.setattr(resources, "CGROUP_LIMITS", [unlimited, limited, tmp_path / "absent"])
+    monkeypatch.setattr(memory, "CGROUP_LIMITS", [unlimited, limited, tmp_path / "absent"])
     monkeypatch.delenv("SLURM_MEM_PER_NODE", raising=False)
     assert granted_mb() == 200
     monkeypatch.setenv("SLURM_MEM_PER_NODE", "100")

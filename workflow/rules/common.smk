@@ -1,4 +1,4 @@
-# What the rules share. A stage inherits from `small` or `heavy`, and runs the script of its own name.
+# What the rules share.
 
 from knowable.orchestration.sizing import needs
 from knowable.report.names import bin_figure_names
@@ -11,22 +11,6 @@ class_weights time_fold_audit parallel_timing grid_search holdout""".split()
 SECTIONS = study.label.sections if study.label else ["federated"]
 LAYOUT = {name: {} for name in SECTIONS}
 FIGURES = []
-
-
-# It stays on the submitting machine, unless the data are large.
-rule small:
-    resources:
-        **needs(),
-    run:
-        conductor.run(rule, wildcards, threads)
-
-
-rule heavy:
-    threads: conductor.cores
-    resources:
-        **needs(),
-    run:
-        conductor.run(rule, wildcards, threads)
 
 
 def table(name, section, key, machine=False):

@@ -31,7 +31,7 @@ def find_leaks(
     Parameters
     ----------
     function : callable
-        Takes a frame like `frame`, and returns a Series with its index, or else a value for each row in order.
+        Takes a frame like `frame`, and returns a Series with its index, or a value for each row in order.
     frame : DataFrame
         pandas or Polars.
     entity : str, default "code"

@@ -93,7 +93,8 @@ class Results:
         return scored.table.reset_index(drop=True)
 
     def _repr_html_(self) -> str:
-        return f'<style>{STYLE}</style><div class="knowable">{self._summary}<p><code>{escape(str(self.report))}</code></p></div>'
+        path = f"<p><code>{escape(str(self.report))}</code></p>"
+        return f'<style>{STYLE}</style><div class="knowable">{self._summary}{path}</div>'
 
     def __repr__(self) -> str:
         return f"<Run {self.run} in {self.folder}: {self.verdict}, {len(self.tables)} tables>"

@@ -8,7 +8,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache, cached_property
 from operator import attrgetter
 from pathlib import Path
@@ -18,9 +18,10 @@ from pydantic_core import to_jsonable_python
 from snakemake.io import ancient
 
 from knowable.errors import StudyError
+from knowable.memory import Budget
 from knowable.orchestration import internals
 from knowable.orchestration.console import mute, note, say, summary
-from knowable.orchestration.sizing import threads_for
+from knowable.orchestration.sizing import shape, threads_for
 from knowable.orchestration.slurm import choose_status_command
 from knowable.orchestration.stages import stage_name, stages_of
 from knowable.reading.locate import source_files
@@ -38,7 +39,7 @@ from knowable.settings.study import Study
 INTERRUPTED = 130
 NO_SPACE = os.strerror(errno.ENOSPC)
 DISK_FULL = "The disk is full. Free some space, as `knowable prune --keep 1` does, and run again."
-SMALL_MB = 200  # with more data than this, even the small stages would be impolite on a submitting machine
+SMALL_MB = 200  # of values; with more input than this, even a small stage is impolite on a submitting machine
 
 
 @contextmanager
@@ -62,14 +63,15 @@ class Conductor:
             signal.signal(signal.SIGINT, lambda *_: sys.exit(INTERRUPTED))
         with refusing():
             self.study = self._study()
-            self.data_mb = self._data_mb()
+            files = self._source_files()
             # A dry run that names no cores is taken to mean those of the last run.
             is_asking = workflow.output_settings.dryrun and not any(
                 word.startswith(("-c", "--cores", "-j", "--jobs")) for word in sys.argv
             )
             self.orders = (read_record(ORDERS) or {}) if is_asking or not workflow.is_main_process else {}
-            self.cores = self.orders.get("cores") or threads_for(workflow.resource_settings, self.data_mb)
+            self.cores = self.orders.get("cores") or threads_for(workflow.resource_settings, files)
             self.runner = Runner(self.study, self.folder, self.cores)
+        self.budget = Budget(self.study.resources.memory_gb)
         self.tables: Record = {}
         self.stages: dict[str, Stage] = {}
         self.failures: list[Record] = []
@@ -86,14 +88,14 @@ class Conductor:
         own = [] if overlays and (given.replace_workflow_config or not CONFIG.exists()) else [CONFIG]
         return load_study([*own, *overlays], given.config, self.folder)
 
-    def _data_mb(self) -> float:
+    def _source_files(self) -> list[Path]:
         unqueried = queries.missing(self.study, self.folder)
-        return sum(
-            Path(file).stat().st_size / 1e6
+        return [
+            file
             for name, source in self.study.sources.items()
             if not (self.is_simulated(source) or name in unqueried)
             for file in source_files(source.path, self.folder)
-        )
+        ]
 
     def _query(self, is_real: bool) -> None:
         if not (due := queries.due(self.study, self.folder)):
@@ -108,7 +110,6 @@ class Conductor:
                 queries.remove_unused(self.study, self.folder)
             finally:
                 lock.release()
-        self.data_mb = self._data_mb()
 
     def is_simulated(self, source: Source) -> bool:
         return bool(self.study.simulate) and source.is_simulated
@@ -162,12 +163,13 @@ class Conductor:
 
         @cache
         def stays_local(job: Any) -> bool:
-            if job.rule.name in small and self.data_mb < SMALL_MB:
+            if job.rule.name in small and shape(job.input)[1] < SMALL_MB:
                 return True
             name = stage_name(job.rule.name, job.wildcards)
             return name not in self.orders.get("forced", ()) and self.runner.is_cached(self.stages[name])
 
         self.stages = {stage.name: stage for stage in stages_of(list(self.workflow.rules), self.scripts)}
+        internals.allow_read_only_outputs()
         if self.workflow.is_main_process:
             internals.force(self.workflow, self._stale_files)
             internals.keep_local(stays_local)
@@ -199,16 +201,29 @@ class Conductor:
         self.orders = {"run": self.session.id, "forced": forced}
         signal.signal(signal.SIGINT, self._interrupt)
 
-    def run(self, rule: str, wildcards: Any, threads: int) -> None:
+    def run(self, rule: str, wildcards: Any, threads: int, resources: Any) -> None:
         started, name = time.perf_counter(), stage_name(rule, wildcards)
         with self.explaining(name):
             try:
                 forced = name in self.orders.get("forced", ())
-                receipt = self.runner.run(self.stages[name], threads, self.orders.get("run", ""), forced)
+                with self._memory_for(resources):
+                    receipt = self.runner.run(self.stages[name], threads, self.orders.get("run", ""), forced)
             finally:
                 if not self.workflow.is_main_process:
                     self.runner.workers.stop()
         note(name, f"{time.perf_counter() - started:5.1f} s" if receipt["computed"] else " cached")
+
+    def _memory_for(self, resources: Any) -> AbstractContextManager[None]:
+        """A factor study's needs follow from its rows. Other studies measure a fit, and plan by that."""
+        is_limited = self.workflow.local_exec and self.workflow.is_main_process
+        if not (
+            self.study.label
+            and self.study.label.task == "factors"
+            and (is_limited or self.study.resources.memory_gb)
+        ):
+            return nullcontext()
+        self.budget.refuse_more(resources.get("study_mb", 0))
+        return self.budget.holding(resources.get("held_mb", 0)) if is_limited else nullcontext()
 
     @contextmanager
     def explaining(self, stage: str) -> Iterator[None]:

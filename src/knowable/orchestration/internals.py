@@ -48,7 +48,7 @@ def keep_local(when_ready: Callable[[Any], bool]) -> None:
 
 
 def allow_read_only_outputs() -> None:
-    """The factors are linked from the cache. Snakemake would take them for protected, and not replace them."""
+    """The factors are linked from the cache. Snakemake would take them for protected, and stop."""
 
     async def unchecked(job: Any) -> None: ...
 

@@ -13,7 +13,7 @@ Need = Callable[..., int]
 
 
 def shape(files: Iterable[Any]) -> tuple[int, float]:
-    """The most rows of any, and the megabytes of all their values. One that is not made yet counts for nothing."""
+    """The most rows of any, and the megabytes of all their values. One not made yet counts for nothing."""
     rows, size = 0, 0.0
     for file in filter(Path.is_file, (Path(str(file)) for file in files)):
         with file.open("rb") as stream:
@@ -60,4 +60,8 @@ def needs(
     def runtime(wildcards: Any, input: Any, threads: int, attempt: int) -> int:
         return int(15 + shape(input)[1] / 250 * (1 + fits / threads)) * 2 ** (attempt - 1)
 
-    return {"mem_mb": mem_mb, "runtime": runtime}
+    def held_mb(wildcards: Any, input: Any, threads: int) -> int:
+        return mem_mb(wildcards, input, threads, attempt=1)
+
+    # Only the second kind of need is measured, so only that is held against `resources.memory_gb`.
+    return {"mem_mb": mem_mb, "runtime": runtime} | ({"held_mb": held_mb} if row_bytes else {})

@@ -14,8 +14,8 @@ LINKED = [RESULTS / "data" / name for name in ("features", "ranks")]
 class Cache:
     """Files are copied in and out, so that an edited result cannot reach its stored copy.
 
-    The factors are too large for that, and are linked and read-only. A file written by force no longer has its
-    hash, and is computed again.
+    The factors are too large for that, and are linked and read-only. A file written by force no longer
+    has its hash, and is computed again.
     """
 
     def __init__(self, study: Path) -> None:

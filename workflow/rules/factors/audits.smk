@@ -9,6 +9,8 @@ use rule heavy as bars_audit with:
     output:
         table=table("data_audit", "data", key=["check", "subject"]),
         checks="results/data/data_checks.json",
+    resources:
+        **WHOLE_PANEL,
     params:
         settings=uses("sources", "read_plan", "universe", "features", "label"),
 
@@ -21,6 +23,8 @@ use rule heavy as factor_replay with:
     output:
         compared="results/data/replay/{decision}.json",
         known="results/data/replay/{decision}.parquet",
+    resources:
+        **WHOLE_PANEL,
     params:
         settings=uses(*BUILDING, "split"),
 
@@ -34,6 +38,8 @@ use rule heavy as factor_leak_audit with:
         table=table("leak_audit", "data", key=["decision_date", "subject"]),
         findings="results/data/leaks.json",
     threads: 1
+    resources:
+        **STREAMING,
     params:
         settings=uses(*FITTING, "features.neutralise", "model.configured", groups=NAMES),
 
@@ -45,6 +51,8 @@ use rule small as date_folds with:
         folds="results/data/folds.parquet",
         split=table("split_audit", "splits", key=["sample", "part"]),
         table=table("time_fold_audit", "splits", key=["validation_date"]),
+    resources:
+        **WHOLE_PANEL,
     params:
         settings=uses("split"),
 

@@ -1,5 +1,6 @@
 # From the sources to returns, and to the factors in groups.
 
+from knowable.factors import sizes
 from knowable.factors.groups import factor_groups, recipe_of
 
 GROUPS = factor_groups(study.features)
@@ -9,6 +10,10 @@ EVERY_DATE = (
     "sources panel universe expressions allows_repeats features.before_sampling features.min_coverage".split()
 )
 VALUES = ["panel", "universe", "features.min_coverage"]
+WHOLE_PANEL = needs(row_bytes=sizes.of_bars(study))
+STREAMING = needs(row_bytes=sizes.LIGHT, fixed_mb=sizes.beside_rows_mb(study))
+# A study that cannot fit is refused by its first stage, and not by its largest.
+LARGEST = max(sizes.of_bars(study), *(sizes.of_group(recipe, study) for recipe in GROUPS.values()))
 
 
 use rule small as bars with:
@@ -16,6 +21,9 @@ use rule small as bars with:
         **SOURCES,
     output:
         panel="results/data/panel.parquet",
+    resources:
+        **WHOLE_PANEL,
+        study_mb=needs(row_bytes=LARGEST)["held_mb"],
     params:
         settings=uses(*EVERY_DATE),
 
@@ -28,6 +36,8 @@ use rule small as returns with:
         dates="results/data/dates.parquet",
         jumps="results/data/price_jumps.json",
         table=table("return_audit", "data", key=["outcome"]),
+    resources:
+        **WHOLE_PANEL,
     params:
         settings=uses(*VALUES, "expressions", "label"),
 
@@ -44,6 +54,8 @@ if study.features.neutralise:
             code=SOURCES["code"],
         output:
             others="results/data/neutralisers.parquet",
+        resources:
+            **WHOLE_PANEL,
         params:
             settings=uses(*VALUES, recipe=recipe_of(study.features.neutralise, study.features)),
 
@@ -59,6 +71,8 @@ use rule heavy as factors with:
         ranks="results/data/ranks/{group}.npy",
         measures="results/data/measures/{group}.npy",
     threads: 1
+    resources:
+        **needs(row_bytes=lambda wildcards: sizes.of_group(GROUPS[wildcards.group], study)),
     params:
         settings=uses(*VALUES, "label.buckets", recipe=lambda wildcards: GROUPS[wildcards["group"]]),
 

@@ -10,6 +10,8 @@ use rule heavy as model_sums with:
     output:
         sums="results/data/model_sums.npy",
     threads: 1
+    resources:
+        **STREAMING,
     params:
         settings=uses("split", "label.buckets", "features.normalise", groups=NAMES),
 
@@ -26,6 +28,8 @@ use rule heavy as factor_walk_forward with:
         verdict=table("verdict", "score", key=[]),
         scores="results/data/scores.parquet",
     threads: 1
+    resources:
+        **STREAMING,
     params:
         settings=uses(*FITTING, "label.cost", "model.configured", groups=NAMES),
 
@@ -38,6 +42,8 @@ use rule small as score_figures with:
     output:
         top=figure("top_bucket", beside="top_bucket"),
         rank_ic=figure("cumulative_ic", beside="walk_forward"),
+    resources:
+        **STREAMING,
     params:
         settings=uses("language", "label.horizon", "split.holdout_start"),
 
@@ -51,6 +57,8 @@ use rule heavy as factor_search with:
         model="results/model/factors.json",
         regressor="results/model/regressor.skops",
     threads: 1
+    resources:
+        **STREAMING,
     params:
         settings=uses(*FITTING, "model.candidates", "model.searched", groups=NAMES),
 
@@ -67,5 +75,7 @@ use rule heavy as factor_holdout with:
         predictions="results/data/predictions.parquet",
         look="results/data/look.json",
     threads: 1
+    resources:
+        **STREAMING,
     params:
         settings=uses(*FITTING, "label.identity", groups=NAMES),

@@ -9,6 +9,8 @@ use rule heavy as rank_sums with:
     output:
         sums="results/data/rank_sums.npy",
     threads: 1
+    resources:
+        **STREAMING,
     params:
         settings=uses("split", "label.buckets", groups=NAMES),
 
@@ -20,6 +22,8 @@ use rule small as factor_summary with:
     output:
         table=table("factor_summary", "factors", key=["feature"]),
         tried="results/data/formulas.json",
+    resources:
+        **STREAMING,
     params:
         settings=uses(
             "split", "label.buckets", "label.horizon", "screening", "seed", "features", groups=NAMES
@@ -34,6 +38,8 @@ if len(study.features.numeric) > 1:
             rank_sums=rules.rank_sums.output.sums,
         output:
             table=table("feature_correlation", "factors", key=["feature", "other"]),
+        resources:
+            **STREAMING,
         params:
             settings=uses("split", groups=NAMES),
 
@@ -46,6 +52,8 @@ use rule small as factor_tables with:
         years=table("factor_years", "factors", key=["feature", "year"]),
         decay=table("ic_decay", "factors", key=["feature", "horizon"]),
         buckets=table("bucket_returns", "factors", key=["feature", "bucket"]),
+    resources:
+        **STREAMING,
     params:
         settings=uses("split", "label", groups=NAMES),
 
@@ -58,6 +66,8 @@ use rule small as factor_sheets with:
         decay=rules.factor_tables.output.decay,
     output:
         sheets=[figure(f"factor_{place}", beside="factor_ic") for place in LEADING],
+    resources:
+        **STREAMING,
     params:
         settings=uses("language", "split", "label.buckets", groups=NAMES),
 
@@ -72,6 +82,8 @@ if len(study.features.numeric) > 1:
             variance=table("pca_variance", "factors", key=["component"]),
             loadings=table("pca_loadings", "factors", key=["feature"]),
             stability=table("pca_stability", "factors", key=["validation_date", "component"]),
+        resources:
+            **STREAMING,
         params:
             settings=uses("split", groups=NAMES),
 
@@ -83,5 +95,7 @@ if len(study.features.numeric) > 1:
         output:
             correlation=figure("rank_correlation", beside="feature_correlation"),
             scree=figure("pca_scree", beside="pca_variance"),
+        resources:
+            **STREAMING,
         params:
             settings=uses("language", "transforms.pca_variance"),
