@@ -40,9 +40,10 @@ test-cluster: install-slurm
 test-wheel: install
 	.ci/check-wheel
 
-bench: install .venv-binning .venv-heu
+bench: install .venv-binning .venv-events .venv-heu
 	$(BIN)/python benchmarks/workflow.py $(if $(STUDY),--study $(STUDY))
 	$(BIN)/python benchmarks/daily_panel.py
+	$(BIN)/python benchmarks/events.py
 	$(BIN)/python benchmarks/search.py
 	$(BIN)/python benchmarks/verdict.py
 	$(if $(RELEASE),$(BIN)/python benchmarks/scorecard.py --release $(RELEASE) $(if $(LOANS),--study $(LOANS)))
@@ -53,6 +54,10 @@ bench: install .venv-binning .venv-heu
 .venv-binning: | install
 	$(BIN)/uv venv -q --python $(BIN)/python $@
 	$(BIN)/uv pip install -q --python $@ -r benchmarks/requirements-binning.txt -e . || { rm -r $@; false; }
+
+.venv-events: | install
+	$(BIN)/uv venv -q --python $(BIN)/python $@
+	$(BIN)/uv pip install -q --python $@ -r benchmarks/requirements-events.txt || { rm -r $@; false; }
 
 .venv-heu: | install
 	$(BIN)/uv venv -q --python $(BIN)/python $@

@@ -20,7 +20,7 @@ import pandas as pd
 
 WINDOWS = [30, 90, 180, 365]
 COLUMNS, TYPES = ["amount", "balance"], ["card", "cash", "fee", "salary"]
-FIRST, DATES, SAMPLED_DATES = np.datetime64("2022-01-01"), 1095, 4
+FIRST, DATES, SAMPLED_DATES = np.datetime64("2022-01-01"), 1095, 2
 EVENTS_EACH = 100
 
 
@@ -79,47 +79,45 @@ def knowable(work):
 
 
 def duckdb(work):
-    """One range join for the longest window, and a filter for each aggregate."""
+    """A range join for each window, with CASE for each type. Of the four ways tried it is the quickest: one join
+    for all windows takes 1.6 times as long with CASE, and 7 times with FILTER."""
     import duckdb
 
-    columns = []
-    for n in WINDOWS:
-        recent = f"e.date >= a.date - INTERVAL {n} DAY"
-        calls = {
-            "count": "count(e.date)",
-            "types": "count(DISTINCT type)",
-            "last": "arg_max(balance, e.date)",
-        }
-        for name in COLUMNS:
-            functions = {"sum": "sum", "mean": "avg", "min": "min", "max": "max", "std": "stddev_samp"}
-            calls |= {f"{name}_{ours}": f"{theirs}({name})" for ours, theirs in functions.items()}
-        columns += [f"{call} FILTER ({recent}) AS txn_{name}_{n}d" for name, call in calls.items()]
-        for kind in TYPES:
-            calls = {"count": "count(e.date)"} | {f"{name}_sum": f"sum({name})" for name in COLUMNS}
-            columns += [
-                f"{call} FILTER ({recent} AND type = '{kind}') AS txn_type_{kind}_{name}_{n}d"
-                for name, call in calls.items()
-            ]
-    query = f"""
-        SELECT a.id, {", ".join(columns)}
+    calls = {"count": "count(*)", "types": "count(DISTINCT type)", "last": "arg_max(balance, e.date)"}
+    for name in COLUMNS:
+        functions = {"sum": "sum", "mean": "avg", "min": "min", "max": "max", "std": "stddev_samp"}
+        calls |= {f"{name}_{ours}": f"{theirs}({name})" for ours, theirs in functions.items()}
+    for kind in TYPES:
+        calls[f"type_{kind}_count"] = f"count(CASE WHEN type = '{kind}' THEN 1 END)"
+        calls |= {f"type_{kind}_{x}_sum": f"sum(CASE WHEN type = '{kind}' THEN {x} END)" for x in COLUMNS}
+    queries = [
+        f"""SELECT a.id, {", ".join(f"{call} AS txn_{name}_{n}d" for name, call in calls.items())}
         FROM '{work}/applications.parquet' a JOIN '{work}/events.parquet' e
-          ON e.account = a.account AND e.date < a.date AND e.date >= a.date - INTERVAL {max(WINDOWS)} DAY
+          ON e.account = a.account AND e.date < a.date AND e.date >= a.date - INTERVAL {n} DAY
         GROUP BY a.id"""
+        for n in WINDOWS
+    ]
     connection = duckdb.connect(config={"threads": 1})
     connection.execute("SET enable_progress_bar = false")
-    return lambda: connection.execute(query).df().set_index("id"), 1
+    return lambda: pd.concat([connection.execute(query).df().set_index("id") for query in queries], axis=1), 1
 
 
-def featuretools(work):
-    """It works one cutoff time after another, so the sample is all the applications of a few dates. It is
-    handed their events alone, already loaded, which spares it the search through all the others."""
+def featuretools_sliced(work):
+    """Handed the sample's events alone, which spares it the search through all the others."""
+    return featuretools(work, is_sliced=True)
+
+
+def featuretools(work, is_sliced=False):
+    """It works one cutoff time after another, so the sample is all the applications of a few dates. Its
+    tables are loaded and indexed beforehand."""
     import featuretools as ft
 
     rows = pd.read_parquet(work / "applications.parquet")
     dates = rows["date"].drop_duplicates()
-    rows = rows[rows["date"].isin(dates[:SAMPLED_DATES])]
-    events = pd.read_parquet(work / "events.parquet", filters=[("account", "in", rows["account"].tolist())])
-    tables = ft.EntitySet().add_dataframe(rows[["account"]].copy(), "accounts", index="account")
+    accounts, rows = rows[["account"]], rows[rows["date"].isin(dates[:SAMPLED_DATES])]
+    own = [("account", "in", rows["account"].tolist())] if is_sliced else None
+    events = pd.read_parquet(work / "events.parquet", filters=own)
+    tables = ft.EntitySet().add_dataframe(accounts.copy(), "accounts", index="account")
     tables.add_dataframe(events, "txn", index="number", make_index=True, time_index="date")
     tables.add_relationship("accounts", "account", "txn", "account").add_last_time_indexes()
     txn, make = tables["txn"].ww, ft.primitives
@@ -203,7 +201,9 @@ def main():
         simulate(work / "small", 100)
         apart("--simulate", work, given.applications, 0)
         ours = side("knowable", work)
-        peers = {name: side(name, work, given.peers) for name in ("duckdb", "featuretools")}
+        peers = {
+            name: side(name, work, given.peers) for name in ("duckdb", "featuretools", "featuretools_sliced")
+        }
         print("| Side | CPU seconds | Peak MB | Times ours | Values that agree |\n" + "| --- " * 5 + "|")
         print(f"| Knowable | {ours['seconds']:.1f} | {ours['mb']:,.0f} | | |")
         for name, theirs in peers.items():

@@ -14,7 +14,7 @@ import pytest
 import yaml
 
 import knowable
-from knowable.settings.loading import load_study
+from knowable.settings.loading import checked
 from tests.studies import ROOT, Folder, call
 from tools.reference import files
 
@@ -75,7 +75,10 @@ def test_a_loan_book_to_a_scorecard(tmp_path):
         "score",
     ]
     for _, text in blocks("docs/scorecard.md", "yaml"):
-        study = load_study([ROOT / "config/credit.yaml"], yaml.load(text, yaml.BaseLoader))
+        example = yaml.safe_load((ROOT / "config/credit.yaml").read_bytes())
+        shown = yaml.load(text, yaml.BaseLoader)
+        features = example["features"] | shown.get("features", {})
+        study = checked(example | shown | {"features": features}, "the page")
         assert study.model_fields_set >= set(yaml.safe_load(text))
 
 

@@ -75,7 +75,7 @@ def test_events_on_or_after_a_rows_date_never_change_it(seed, size, timing):
     rows, events = random_tables(seed, size, amounts=np.arange(-40, 90) / 10)
     rows["date"] = rows["date"].clip(upper=(last := pd.Timestamp("2024-03-10")))
     events.loc[0, "date"] = pd.Timestamp("2024-01-01")
-    earlier = events[events["date"] < last + pd.Timedelta(days=timing["same_day"])]
+    earlier = events[events["date"] < last + pd.Timedelta(days=int(timing["same_day"]))]
     whole, cut = (features(rows, one, FORMULAS, timing) for one in (events, earlier))
     pd.testing.assert_frame_equal(whole, cut, rtol=1e-13, atol=0)
 

@@ -23,7 +23,7 @@ LABEL = {
 }
 
 
-def built(rows, events, settings=(), formulas=None, **label):
+def built(rows, events, /, settings=(), formulas=None, **label):
     study = with_events(rows, events, formulas or {"n": "txn.count()"}, settings, label=LABEL | label)
     with warnings.catch_warnings(action="ignore", category=StudyWarning):
         sources = stored(study)

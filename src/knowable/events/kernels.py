@@ -72,14 +72,14 @@ def _scanned(values: Floats, usable: Integers, start: int, stop: int, limit: int
         x = values[i]
         if usable[i] >= limit:
             changes_on = min(changes_on, usable[i])
-        elif not math.isnan(x):
+        elif abs(x) < inf:
             total, error = _two_sum(total, x)
             count, lost = count + 1, lost + error
             low, high, first, last = min(low, x), max(high, x), min(first, i), float(i)
     if spread and low < high:
         mean, drift = (total + lost) / count, 0.0
         for i in range(start, stop):
-            if usable[i] < limit and not math.isnan(values[i]):
+            if usable[i] < limit and abs(values[i]) < inf:
                 drift += values[i] - mean
                 squares += (values[i] - mean) ** 2
         offset, squares = mean - low + drift / count, squares - drift * drift / count

@@ -18,6 +18,7 @@ from knowable.settings.data import ENTITY, KNOWN_FROM
 from knowable.settings.events import EVENT_DATE
 
 EVER = 2**30  # more days than any date lies from 1970
+DAY = 86_400_000_000  # microseconds
 STRIDE = 4 * EVER
 PIECE = 2**19
 
@@ -43,7 +44,7 @@ class Windows:
 
 
 def days_of(dates: pd.Series) -> Integers:
-    return dates.to_numpy().astype("datetime64[us]", copy=False).view(np.int64) // 86_400_000_000
+    return dates.to_numpy().astype("datetime64[us]", copy=False).view(np.int64) // DAY
 
 
 def answers(
@@ -54,23 +55,28 @@ def answers(
     bounds = np.append(np.flatnonzero(np.append(True, codes[1:] != codes[:-1])[: len(codes)]), len(codes))
     groups = table[ENTITY].cat.categories[codes[bounds[:-1]]].get_indexer(keys)
     rows = np.lexsort((windows.limits, groups))[np.count_nonzero(groups < 0) :]
-    out = np.full((len(questions), len(keys)), np.nan)
-    for answer, question in zip(out, questions, strict=True):
-        if question.function in ("count", "sum", "distinct"):
-            answer[keys.notna().to_numpy()] = 0
+    # In the order of `rows`, and then for the rows whose key has no events, and for those without a key.
+    out = np.full((len(questions), len(rows) + 2), np.nan)
+    out[[one.function in ("count", "sum", "distinct") for one in questions], -2] = 0
     program = _program(questions, table)
 
-    def answer_for(own: Integers) -> None:
+    def answer_for(places: Integers) -> None:
+        own = rows[places]
         first, last = groups[own[[0, -1]]]
         piece = _Piece(
             table.iloc[bounds[first] : bounds[last + 1]], np.diff(bounds[first : last + 2]), program
         )
         spans = Windows(windows.starts[:, own], windows.stops[:, own], windows.limits[own], windows.lag_days)
-        out[:, own] = piece.answers(groups[own] - first, spans, questions, bounds[first])
+        out[:, places[0] : places[-1] + 1] = piece.answers(
+            groups[own] - first, spans, questions, bounds[first]
+        )
 
-    pieces = np.split(rows, np.flatnonzero(np.diff(bounds[groups[rows]] // PIECE)) + 1)
+    pieces = np.split(np.arange(len(rows)), np.flatnonzero(np.diff(bounds[groups[rows]] // PIECE)) + 1)
     side_by_side(answer_for, filter(len, pieces), threads)
     out[np.isinf(out)] = np.nan
+    places = np.where(keys.isna(), -1, -2)
+    places[rows] = np.arange(len(rows))
+    out = out.take(places, axis=1)
     return [
         _cells(table[question.value.value], answer).set_axis(keys.index)
         if question.value and question.function != "distinct" and _takes_cells(question, table)
@@ -94,7 +100,8 @@ def _program(questions: Sequence[Question], table: pd.DataFrame) -> Program:
     nodes = [one.where for one in questions] + [
         one.value for one in questions if not _takes_cells(one, table)
     ]
-    return Program(expressions={node.text: node.text for node in nodes if node})
+    computed = [node for node in nodes if node and (node.op != "column" or table[node.value].dtype != float)]
+    return Program(expressions={node.text: node.text for node in computed})
 
 
 class _Piece:
@@ -121,7 +128,7 @@ class _Piece:
         for where, by_value in grouped.items():
             kept, own_usable, own_places = np.arange(len(usable)), usable, places
             if where:
-                kept = np.flatnonzero(np.abs(self.computed[where.text].to_numpy()) > 0)
+                kept = np.flatnonzero(np.abs(self._numbers(where)) > 0)
                 own_usable, own_places = usable[kept], [np.searchsorted(kept, one) for one in places]
             starts, stops, firsts, ends = own_places
             for (value, is_cells), numbers in by_value.items():
@@ -152,4 +159,7 @@ class _Piece:
         if is_cells:
             codes = self.table[value.value].astype("category").cat.codes.to_numpy().take(kept)
             return np.where(codes < 0, np.nan, codes)
-        return self.computed[value.text].to_numpy().take(kept)
+        return self._numbers(value).take(kept)
+
+    def _numbers(self, node: Node) -> Floats:
+        return (self.computed[node.text] if node.text in self.computed else self.table[node.value]).to_numpy()

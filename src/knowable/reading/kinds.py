@@ -16,7 +16,7 @@ from knowable.reading.zones import Clock
 from knowable.settings.source import Source
 from knowable.text import MISSING_TEXT, MISSING_VALUE, spelling
 
-Kind = Literal["id", "text", "number", "date", "moment", "auto"]
+Kind = Literal["id", "text", "category", "number", "date", "moment", "auto"]
 
 # Leading zeros, or more digits than a float holds.
 CODE = re.compile(r"0[0-9]+|[0-9]{16,}")
@@ -44,6 +44,7 @@ class Column:
             "date": dates.days,
             "moment": dates.moments,
             "text": self._text,
+            "category": self._categories,
             "id": _ids,
         }
         self.possible: list[Kind] = ["number", "date", "text"] if kind == "auto" else [kind]
@@ -93,6 +94,10 @@ class Column:
         distinct = Distinct.of(cells)
         return pd.array(distinct.parsed(self._text_or_none), dtype="str").take(distinct.codes)
 
+    def _categories(self, cells: pa.ChunkedArray) -> pd.Categorical:
+        """Text, in a fraction of the memory where it has few values."""
+        return _categorical(cells, self._text_or_none)
+
     def _text_or_none(self, text: str) -> str | None:
         return None if text in self.markers or text.lower() in MISSING_TEXT else text
 
@@ -113,8 +118,12 @@ def _ids(cells: pa.ChunkedArray) -> pd.Categorical:
             places[order] = np.arange(len(ids))
             codes = places[encoded.indices.fill_null(len(ids)).to_numpy()]
             return coded(codes, pd.Index(pd.array(ids.take(order), dtype="str")))
+    return _categorical(cells, _id_or_none)
+
+
+def _categorical(cells: pa.ChunkedArray, parse: Callable[[str], str | None]) -> pd.Categorical:
     distinct = Distinct.of(cells)
-    codes, categories = pd.factorize(pd.Index(distinct.parsed(_id_or_none), dtype="str"), sort=True)
+    codes, categories = pd.factorize(pd.Index(distinct.parsed(parse), dtype="str"), sort=True)
     return coded(codes.astype(np.int32)[distinct.codes], categories)
 
 

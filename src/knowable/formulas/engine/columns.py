@@ -37,9 +37,12 @@ class Columns:
 
     def codes(self, name: str) -> NDArray[np.float64]:
         column = self.frame[name]
-        places, distinct = pd.factorize(as_text(column) if column.dtype == object else column)
+        if isinstance(column.dtype, pd.CategoricalDtype) and len(column.cat.categories) < len(column):
+            places, distinct = column.cat.codes.to_numpy(), column.cat.categories
+        else:
+            places, distinct = pd.factorize(as_text(column) if column.dtype == object else column)
         codes = as_text(pd.Series(distinct)).map(self.code, na_action="ignore").to_numpy(np.float64)
-        return self._panel.in_order(np.append(codes, np.nan)[places])
+        return self._panel.in_order(np.append(codes, np.nan).take(places))
 
     def code(self, text: str) -> float:
         return self._codes.setdefault(spelling(text), len(self._codes))
