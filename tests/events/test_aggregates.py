@@ -90,6 +90,7 @@ def test_no_value_depends_on_pieces_or_threads(monkeypatch):
 def test_a_long_window_keeps_a_small_spread_of_large_values_and_none_of_equal_ones():
     noise = np.random.default_rng(0).integers(9, size=3000) / 8
     events = pd.DataFrame({"id": "a", "date": "2024-01-01", "x": 1e12 + noise, "same": 0.1})
+    events.loc[7, "same"] = np.inf  # which is missing
     formulas = {"spread": "txn.std(x)", "none": "txn.std(same)", "mean": "txn.mean(same)"}
     found = features(ROWS, events, formulas).iloc[0]
     assert found["spread"] == pytest.approx(noise.std(ddof=1), rel=1e-12)

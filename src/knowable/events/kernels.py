@@ -72,14 +72,14 @@ def _scanned(values: Floats, usable: Integers, start: int, stop: int, limit: int
         x = values[i]
         if usable[i] >= limit:
             changes_on = min(changes_on, usable[i])
-        elif abs(x) < inf:
+        elif not math.isnan(x):
             total, error = _two_sum(total, x)
             count, lost = count + 1, lost + error
             low, high, first, last = min(low, x), max(high, x), min(first, i), float(i)
     if spread and low < high:
         mean, drift = (total + lost) / count, 0.0
         for i in range(start, stop):
-            if usable[i] < limit and abs(values[i]) < inf:
+            if usable[i] < limit and not math.isnan(values[i]):
                 drift += values[i] - mean
                 squares += (values[i] - mean) ** 2
         offset, squares = mean - low + drift / count, squares - drift * drift / count
@@ -167,6 +167,31 @@ def count_distinct(
                 out[window, row] += marks[first + place]
                 place |= place + 1
     return out
+
+
+@compiled
+def positions(days: Integers, firsts: Integers, ends: Integers, edges: Integers) -> Integers:
+    """By window and row, the first of the row's key's events that is not before the edge."""
+    out = np.empty(edges.shape, np.int64)
+    for row in range(len(firsts)):
+        for window in range(len(edges)):
+            low, high = firsts[row], ends[row]
+            while low < high:
+                middle = (low + high) // 2
+                low, high = (middle + 1, high) if days[middle] < edges[window, row] else (low, middle)
+            out[window, row] = low
+    return out
+
+
+@compiled
+def chosen(condition: Floats) -> tuple[Integers, Integers]:
+    """The events that meet it, and how many of those lie before each position."""
+    kept, before, count = np.empty(len(condition), np.int64), np.zeros(len(condition) + 1, np.int64), 0
+    for i in range(len(condition)):
+        kept[count] = i
+        count += abs(condition[i]) > 0
+        before[i + 1] = count
+    return kept[:count], before
 
 
 @compiled

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from knowable.events.kernels import STATISTICS, Floats, Integers, count_distinct, summarise
+from knowable.events.kernels import STATISTICS, Floats, Integers, chosen, count_distinct, positions, summarise
 from knowable.formulas.aggregates import OF_TEXT
 from knowable.formulas.engine.evaluation import evaluate
 from knowable.formulas.engine.groups import side_by_side
@@ -19,8 +19,7 @@ from knowable.settings.events import EVENT_DATE
 
 EVER = 2**30  # more days than any date lies from 1970
 DAY = 86_400_000_000  # microseconds
-STRIDE = 4 * EVER
-PIECE = 2**19
+PIECE = 2**18
 
 
 class Question(NamedTuple):
@@ -63,9 +62,7 @@ def answers(
     def answer_for(places: Integers) -> None:
         own = rows[places]
         first, last = groups[own[[0, -1]]]
-        piece = _Piece(
-            table.iloc[bounds[first] : bounds[last + 1]], np.diff(bounds[first : last + 2]), program
-        )
+        piece = _Piece(table.iloc[bounds[first] : bounds[last + 1]], bounds[first : last + 2], program)
         spans = Windows(windows.starts[:, own], windows.stops[:, own], windows.limits[own], windows.lag_days)
         out[:, places[0] : places[-1] + 1] = piece.answers(
             groups[own] - first, spans, questions, bounds[first]
@@ -107,9 +104,9 @@ def _program(questions: Sequence[Question], table: pd.DataFrame) -> Program:
 class _Piece:
     """All the events of some keys."""
 
-    def __init__(self, table: pd.DataFrame, sizes: Integers, program: Program) -> None:
+    def __init__(self, table: pd.DataFrame, bounds: Integers, program: Program) -> None:
         self.table, self.days = table, days_of(table[EVENT_DATE])
-        self.stamps = np.repeat(np.arange(len(sizes)) * STRIDE, sizes) + self.days
+        self.bounds = bounds - bounds[0]
         self.computed = evaluate(program, table, None, None)
 
     def answers(
@@ -117,19 +114,19 @@ class _Piece:
     ) -> Floats:
         known = days_of(self.table[KNOWN_FROM]) if KNOWN_FROM in self.table else self.days
         usable = np.maximum(self.days, known + windows.lag_days)
-        origins, limits = groups * STRIDE, windows.limits
-        edges = [windows.starts, windows.stops, -EVER, EVER]
-        places = [np.searchsorted(self.stamps, origins + edge) for edge in edges]
+        limits, of_key = windows.limits, (self.bounds[groups], self.bounds[groups + 1])
+        edges = map(np.ascontiguousarray, (windows.starts, windows.stops))
+        places = [*(positions(self.days, *of_key, edge) for edge in edges), *of_key]
         grouped: dict[Node | None, dict[tuple[Node | None, bool], list[int]]] = defaultdict(dict)
         for number, one in enumerate(questions):
             grouped[one.where].setdefault((one.value, _takes_cells(one, self.table)), []).append(number)
 
-        out = np.empty((len(questions), len(groups)))
+        out, everything = np.empty((len(questions), len(groups))), np.arange(len(usable))
         for where, by_value in grouped.items():
-            kept, own_usable, own_places = np.arange(len(usable)), usable, places
+            kept, own_usable, own_places = everything, usable, places
             if where:
-                kept = np.flatnonzero(np.abs(self._numbers(where)) > 0)
-                own_usable, own_places = usable[kept], [np.searchsorted(kept, one) for one in places]
+                kept, before = chosen(self._numbers(where).copy())
+                own_usable, own_places = usable.take(kept), [before.take(one) for one in places]
             starts, stops, firsts, ends = own_places
             for (value, is_cells), numbers in by_value.items():
                 values, asked = self._values(value, is_cells, kept), [questions[n] for n in numbers]

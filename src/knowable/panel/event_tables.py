@@ -56,6 +56,8 @@ def read_events(events: Events, columns: dict[str, Kind], panel: Panel, folder: 
         kept[KNOWN_FROM] = table[events.known_from].dt.normalize().to_numpy()[rows]
     for name in columns:
         column = table.pop(name)
+        if column.dtype == float and np.isinf(column).any():
+            column = column.mask(np.isinf(column))
         column = column.astype("category") if column.dtype == "str" else column
         kept[name] = days if name == events.date else column.array.take(rows)
     ordered = pd.DataFrame(kept, copy=False)
