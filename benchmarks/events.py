@@ -79,8 +79,8 @@ def knowable(work):
 
 
 def duckdb(work):
-    """A range join for each window, with CASE for each type. Of the four ways tried it is the quickest: one join
-    for all windows takes 1.6 times as long with CASE, and 7 times with FILTER."""
+    """A range join for each window, with CASE for each type. FILTER is slower, and so is one join
+    for all the windows."""
     import duckdb
 
     calls = {"count": "count(*)", "types": "count(DISTINCT type)", "last": "arg_max(balance, e.date)"}

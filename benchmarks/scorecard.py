@@ -2,7 +2,7 @@
 
     python benchmarks/scorecard.py --release PYTHON [--study DIR] [--repeats N]
 
-PYTHON has the release installed. DIR is a study of a loan book; without it, the simulated one of loans.yaml is used.
+PYTHON has the release installed. DIR is a study of a loan book; by default, that of loans.yaml.
 Both it and a wide simulated book are run with `encoding: woe` and `select: screened`.
 """
 

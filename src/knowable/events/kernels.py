@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from knowable.compiling import compiled
 
-Floats, Integers = NDArray[np.float64], NDArray[np.int64]
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
 STATISTICS = ("count", "sum", "mean", "min", "max", "std", "first", "last")  # the last two are positions
 BLOCK = 32  # events to a leaf of the tree
 SHORT = 8 * BLOCK  # a window up to this long is quicker to scan
@@ -145,7 +146,7 @@ def count_distinct(
     A Fenwick tree marks the latest known event of each value, so a window counts the marks from its start on.
     """
     out = np.zeros(starts.shape)
-    latest, marks = np.full(len(codes), -1), np.zeros(len(codes), np.int64)
+    latest, marks = np.full(codes.max() + 1 if len(codes) else 0, -1), np.zeros(len(codes), np.int64)
     first = end = taken = 0
     arrivals = np.empty(0, np.int64)
     for row, limit in enumerate(limits):

@@ -57,7 +57,7 @@ class Histories:
         # Of the windows that hold an event, the first to close is the one that may miss it.
         pairs = pd.merge_asof(
             slow[[ENTITY, EVENT_DATE, KNOWN_FROM]].astype({ENTITY: "str"}).sort_values(EVENT_DATE),
-            rows.iloc[::-1].drop_duplicates([ENTITY, "end"], keep="last").iloc[::-1],
+            rows.drop_duplicates([ENTITY, "end"]),
             left_on=EVENT_DATE,
             right_on="end",
             by=ENTITY,
@@ -67,7 +67,7 @@ class Histories:
 
     def vintage(self, bad: Node) -> pd.DataFrame:
         after = days_of(self.dates) + 1
-        ever = np.full_like(after, EVER)
+        ever = np.full(len(after), EVER)
         windows = Windows(after[None], ever[None], ever)
         (first_bad,) = answers(self.table, self.keys, windows, [Question("first_day", where=bad)])
         went_bad = pd.to_datetime(first_bad, unit="D")

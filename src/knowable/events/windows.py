@@ -133,7 +133,7 @@ class _Piece:
                 functions, used = {one.function for one in asked}, sorted({one.window for one in asked})
                 found = {}
                 if "distinct" in functions:
-                    codes = pd.factorize(values)[0]
+                    codes = self._codes(value).take(kept) if value and is_cells else pd.factorize(values)[0]
                     found["distinct"] = count_distinct(codes, own_usable, starts[used], limits, firsts, ends)
                 if functions - {"distinct"}:
                     summary = summarise(
@@ -154,9 +154,12 @@ class _Piece:
         if not value:
             return np.zeros(len(kept))
         if is_cells:
-            codes = self.table[value.value].astype("category").cat.codes.to_numpy().take(kept)
-            return np.where(codes < 0, np.nan, codes)
-        return self._numbers(value).take(kept)
+            return np.where(self.table[value.value].isna().to_numpy().take(kept), np.nan, 0)
+        numbers = self._numbers(value)
+        return numbers.copy() if len(kept) == len(numbers) else numbers.take(kept)
+
+    def _codes(self, column: Node) -> Integers:
+        return self.table[column.value].astype("category").cat.codes.to_numpy(np.int64)
 
     def _numbers(self, node: Node) -> Floats:
         return (self.computed[node.text] if node.text in self.computed else self.table[node.value]).to_numpy()

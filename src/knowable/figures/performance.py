@@ -35,7 +35,7 @@ def vintage_curves(vintage: pd.DataFrame, horizon: int, words: Wording) -> Figur
         )
     axes.axvline(horizon, color=ORANGE, linestyle="--", label=words("figure.horizon", months=horizon))
     axes.set(xlim=(0, None), ylim=(0, None))
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 3, 6, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 1.2, 3, 6, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     figure.legend(loc="outside right center", fontsize=9)
     return figure

@@ -40,7 +40,8 @@ def uses(frame: pd.DataFrame, sources: Sources, study: Study) -> Iterator[Use]:
 
 def aggregate_columns(frame: pd.DataFrame, sources: Sources, study: Study, threads: int = 1) -> pd.DataFrame:
     """Each under its canonical text, which is where the formulas look for it."""
-    columns, dates = {}, frame[study.panel.date]
+    columns: dict[str, pd.Series] = {}
+    dates = frame[study.panel.date]
     for use in uses(frame, sources, study):
         if use.aggregates:
             columns |= aggregate_values(use.aggregates, use.events, use.table, use.keys, dates, threads)

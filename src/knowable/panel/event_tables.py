@@ -1,5 +1,6 @@
 """Reads a table of events, and puts it in order once for all that follows."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,7 @@ from knowable.settings.events import EVENT_DATE, LAST_DATE, Events
 BATCH_ROWS = 4_000_000  # large, as each batch spells and sorts nearly all the keys again
 
 
-def read_events(events: Events, columns: dict[str, Kind], panel: Panel, folder: Path) -> pd.DataFrame:
+def read_events(events: Events, columns: Mapping[str, Kind], panel: Panel, folder: Path) -> pd.DataFrame:
     """In order of key, date, time of day, `order` and the file. Text is categorical, and dates are days."""
     key = list(events.matched(panel).values())
     roles: dict[str, Kind] = dict.fromkeys(key, "id")

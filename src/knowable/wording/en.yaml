@@ -69,7 +69,7 @@ question:
   top_quantile: "Can {features} tell whose {column} will be in the top {share} for growth over the next {horizon_months} months?"
   outcome: "Can {features} tell whether {column} will be {values}?"
   outcome_within: "Can {features} tell whether {column} will be {values} within {horizon_months} months?"
-  performance: "Can {features} tell whether {events} will show {bad} within {horizon_months} months?"
+  performance: "Can {features} tell who goes bad ({bad}) within {horizon_months} months?"
   federated: "How well do the other party's features predict {column}?"
 section:
   factors: "Factors"

@@ -69,7 +69,7 @@ question:
   top_quantile: "{features}能否预测未来 {horizon_months} 个月谁的 {column} 增幅位居前 {share}？"
   outcome: "{features}能否预测 {column} 是否为 {values}？"
   outcome_within: "{features}能否预测 {column} 是否会在 {horizon_months} 个月内成为 {values}？"
-  performance: "{features}能否预测 {horizon_months} 个月内 {events} 是否会出现 {bad}？"
+  performance: "{features}能否预测谁会在 {horizon_months} 个月内变坏（{bad}）？"
   federated: "对方的特征对 {column} 有多强的预测力？"
 section:
   factors: "因子"

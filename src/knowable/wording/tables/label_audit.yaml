@@ -1,7 +1,7 @@
 en:
   title: "What became of each row"
-  sentence: "Of {total:,} rows, {good:,} are good and {bad:,} bad, a bad rate of {rate:.2%}. The other {unlabelled:,} have no label, and {immature:,} of those are too young for one."
+  sentence: "Of {total:,} rows, {good:,} are good and {bad:,} bad, a bad rate of {rate:.2%}. The other {unlabelled:,} have no label."
 zh:
   title: "各行的表现结果"
-  sentence: "{total:,} 行中，好样本 {good:,} 行，坏样本 {bad:,} 行，坏样本率为 {rate:.2%}。其余 {unlabelled:,} 行没有标签，其中 {immature:,} 行表现期未满。"
+  sentence: "{total:,} 行中，好样本 {good:,} 行，坏样本 {bad:,} 行，坏样本率为 {rate:.2%}。其余 {unlabelled:,} 行没有标签。"
   columns: {outcome: 结果}
