@@ -19,6 +19,8 @@ PRELOADED = [
     "knowable.orchestration.conductor",
     "knowable.report.page",
     "knowable.modelling.search",
+    "knowable.leaks.factors",
+    "knowable.factors.scoring",
     "tests.forking",
 ]
 CAN_FORK = "forkserver" in multiprocessing.get_all_start_methods()

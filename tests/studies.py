@@ -114,12 +114,13 @@ class Folder:
         """All that two runs of one study share: each file, less timings and the files that embed them."""
         found = {}
         for path in (self / "results").rglob("*.*"):
+            name = path.relative_to(self.path).as_posix()
             if path.stem in (*MACHINE_TABLES, "manifest", "report", "tables"):
-                found[path.name] = None
+                found[name] = None
             elif path.stem == "grid_search":
-                found[path.name] = self.table(path.stem).drop(columns="fit_seconds").to_csv()
+                found[name] = self.table(path.stem).drop(columns="fit_seconds").to_csv()
             else:
-                found[path.name] = hashlib.sha256(path.read_bytes()).hexdigest()
+                found[name] = hashlib.sha256(path.read_bytes()).hexdigest()
         return found
 
 

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from scipy.stats import ks_2samp
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from knowable.modelling.holdout import cheapest_threshold, holdout_scores, look, score_bands
+from knowable.modelling.holdout import cheapest_threshold, holdout_scores, score_bands
+from knowable.modelling.looks import look
 from knowable.ranking import ranking_scores
 from knowable.settings.model import Costs
 from tests.modelling.cases import labelled, undated

@@ -1,6 +1,7 @@
 """The report in a real browser, and the workbook, for a study in Chinese whose names try to be code."""
 
 import base64
+import codecs
 import os
 import re
 import shutil
@@ -101,7 +102,7 @@ def test_each_table_has_a_sentence_with_its_numbers_and_its_csv_and_the_page_fit
         article = page.locator(f"#table-{file.stem}")
         assert (
             base64.b64decode(article.locator("a[download]").get_attribute("href").split(",")[1])
-            == file.read_bytes()
+            == codecs.BOM_UTF8 + file.read_bytes()
         )
         sentence = article.locator("p").first.inner_text()
         assert sentence and not re.search(r"\bnan\b", sentence)

@@ -11,7 +11,7 @@ from knowable.factors import tables
 from knowable.factors.models import FactorModel, Fitter
 from knowable.factors.scoring import holdout_scores, judged
 from knowable.labels.returns import Return
-from knowable.modelling.holdout import look
+from knowable.modelling.looks import look
 from knowable.runs.job import Job
 
 

@@ -1,5 +1,6 @@
 from knowable.artifacts import read_frame, write_json, write_table
-from knowable.modelling.holdout import cheapest_threshold, holdout_scores, look
+from knowable.modelling.holdout import cheapest_threshold, holdout_scores
+from knowable.modelling.looks import look
 from knowable.runs.job import Job
 
 

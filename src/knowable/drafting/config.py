@@ -77,7 +77,7 @@ def _drafted(source: Source, path_in_config: str) -> str:
         "split": [_split(holdout)],
     }
     is_daily = dates and price and len(dates.rows) > 10 * len(dates.months)
-    if is_daily and (bars := bar_columns(sample)):
+    if dates and is_daily and (bars := bar_columns(sample)):
         others = sample.drop(columns=[*keys, *bars.values()], errors="ignore").select_dtypes("float")
         usable = [
             name
@@ -86,7 +86,12 @@ def _drafted(source: Source, path_in_config: str) -> str:
             and not roles.reason_against(name, others[name], entities)
             and name not in ROW_COLUMNS
         ]
-        sections = {"panel": panel[:-1], **factor_sections(bars, usable), "split": sections["split"]}
+        folds = f"validation_months: {min(6, max(1, len(dates.months) // 8))}"
+        sections = {
+            "panel": panel[:-1],
+            **factor_sections(bars, usable),
+            "split": [*sections["split"], folds],
+        }
     elif not price:
         sections["model"] = ["encoding: woe  # binned features, for a scorecard", "select: screened"]
     heading = "# Drafted from the file's columns. Check each line marked CONFIRM, then: knowable run\n"

@@ -200,7 +200,7 @@ def _spearman(
         for place in range(begin, end):
             rank = ranks[order[place]]
             if rank:
-                y = (tally[rank] if both < labelled else np.int64(rank)) - both - 1
+                y = (tally[rank] if both < labelled else int(rank)) - both - 1
                 tied, total, yy = tied + 1, total + y, yy + y * y
         x = float(2 * below + tied - both)
         xx, xy, below, begin = xx + tied * x * x, xy + x * total, below + tied, end

@@ -16,7 +16,8 @@ from knowable.factors.daily import PRESENT, Daily, runs
 from knowable.factors.market import bounds_of, in_order
 from knowable.panel.sections import normalised
 
-BLOCK_CELLS = 8_000_000
+Rows = slice | NDArray[np.int64]
+BLOCK_CELLS = 4_000_000
 ROW_GROUP = 2**17
 
 
@@ -68,25 +69,28 @@ class Store:
 
     @cached_property
     def _rank_scale(self) -> NDArray[np.float64]:
-        return np.hstack([0.5 / (daily.measures[PRESENT] + 1) for daily in self.dailies()]).T
+        return np.hstack([0.5 / (daily.measures[PRESENT] + 1) for daily in self.dailies()])
 
-    def blocks(self, dates: range, how: str, spare: int = 0) -> Iterator[tuple[slice, NDArray[np.float64]]]:
-        """Runs of rows, each normalised, by factor and row. So many `spare` lines follow the factors."""
-        limit = BLOCK_CELLS // len(self.names)
-        singles = (range(date, date + 1) for date in dates)
-        for run in runs(self.bounds, dates, limit) if dates.step == 1 else singles:
-            rows = slice(self.bounds[run.start], self.bounds[run.stop])
-            block, line = np.empty((len(self.names) + spare, rows.stop - rows.start)), 0
-            bounds = self.bounds[run.start : run.stop + 1] - rows.start
+    def blocks(self, dates: range, how: str, spare: int = 0) -> Iterator[tuple[Rows, NDArray[np.float64]]]:
+        """Runs of rows, each normalised, by factor and row. So many `spare` lines follow the factors.
+
+        Only ranks may skip dates.
+        """
+        sizes = np.diff(self.bounds)[dates.start : dates.stop : dates.step]
+        for run in runs(np.append(0, sizes.cumsum()), range(len(dates)), BLOCK_CELLS // len(self.names)):
+            some, counts = dates[run.start : run.stop], sizes[run.start : run.stop]
+            whole = slice(self.bounds[some[0]], self.bounds[some[-1] + 1])
+            rows = whole if dates.step == 1 else np.hstack([np.arange(*self.bounds[d : d + 2]) for d in some])
+            block, line = np.empty((len(self.names) + spare, counts.sum())), 0
             for number, names in enumerate(self.groups):
-                own, line = block[line : line + len(names)], line + len(names)
+                lines = slice(line, line := line + len(names))
                 if how == "rank":
-                    scale = self._rank_scale[line - len(names) : line, run.start : run.stop]
-                    np.multiply(
-                        _opened(self.ranks[number])[:, rows], scale.repeat(np.diff(bounds), axis=1), own
-                    )
+                    block[lines] = _opened(self.ranks[number])[:, rows]
                 else:
-                    own[:] = for_a_model(_read(self.values[number], names, rows), bounds, how)
+                    values = _read(self.values[number], names, whole)
+                    block[lines] = for_a_model(values, np.append(0, counts.cumsum()), how)
+            for date, stop, count in zip(some, counts.cumsum(), counts, strict=True) if how == "rank" else ():
+                block[:line, stop - count : stop] *= self._rank_scale[date, :, None]
             yield rows, block
 
 

@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knowable.factors.market import Market
-from knowable.factors.store import Store
+from knowable.factors.store import Rows, Store
 
 Floats = NDArray[np.float64]
 TARGET, ONE = -2, -1  # the lines that follow the factors
 CORRELATED_ROWS = 500_000
 
 
-def targets(market: Market, rows: slice) -> Floats:
+def targets(market: Market, rows: Rows) -> Floats:
     """The returns, ranked as a factor is. NaN where there is none."""
     ranks = market.return_ranks[0, rows]
     counts = market.dates["labelled"].to_numpy()[

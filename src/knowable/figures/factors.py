@@ -24,7 +24,7 @@ def sheet(dates: pd.Series, daily: Daily, years: pd.DataFrame, decay: pd.DataFra
         axes.yaxis.set_major_locator(MaxNLocator(4))
     cumulative, by_year, by_horizon, by_bucket, turnover = panels.values()
     cumulative.plot(dates, pd.Series(daily.rank_ic[:, 0]).fillna(0).cumsum(), color=BLUE, linewidth=1.3)
-    _bars(by_year, years["year"] % 100, years["rank_ic"], "’{:02}")
+    _bars(by_year, years["year"], years["rank_ic"])
     _bars(by_horizon, decay["horizon"], decay["rank_ic"])
     _bars(by_bucket, pd.Series(range(1, daily.buckets + 1)), pd.Series(mean(daily.excess)[:, 0]))
     for measure, name, colour in ((TOP_TURNOVER, "top", BLUE), (BOTTOM_TURNOVER, "bottom", ORANGE)):
@@ -71,10 +71,10 @@ def _over_time(figure: Figure, axes: Axes, dates: pd.Series, holdout: pd.Timesta
     return legend_below(figure)
 
 
-def _bars(axes: Axes, keys: pd.Series, values: pd.Series, spelled: str = "{}") -> None:
+def _bars(axes: Axes, keys: pd.Series, values: pd.Series) -> None:
     axes.bar(range(len(keys)), values, 0.7, color=[BLUE if value >= 0 else ORANGE for value in values])
-    step = len(keys) // 8 + 1
-    axes.set_xticks(range(0, len(keys), step), map(spelled.format, keys[::step]))
+    step = len(keys) * len(str(keys.max())) // 21 + 1
+    axes.set_xticks(range(0, len(keys), step), map(str, keys[::step]))
     axes.set_xlim(-0.8, len(keys) - 0.2)
 
 

@@ -1,10 +1,5 @@
 """The decision threshold, and the scores of the holdout."""
 
-import hashlib
-import json
-from collections.abc import Iterable
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -40,21 +35,6 @@ def holdout_scores(holdout: pd.DataFrame, threshold: float) -> pd.DataFrame:
         "recall": flagged.sum() / labels.sum(),
     }
     return pd.DataFrame(scores.items(), columns=["metric", "value"])
-
-
-def look(holdout: pd.DataFrame, identity: list[Any], also_seen: Iterable[str] = ()) -> dict[str, str]:
-    """Names for the ledger. A dated holdout stays the same one as it grows, or as its universe changes."""
-    decision = holdout["feature_date"].min()
-    which = sorted(holdout["entity"]) if pd.isna(decision) else f"{decision:%Y-%m-%d}"
-    # A few sums tell models apart. Of thousands of rounded rows, some would flip with a solver's last digit.
-    probability = holdout["probability"].to_numpy()
-    sums = [np.mean(probability * np.cos(wave * np.arange(len(holdout)))) for wave in range(3)]
-    names: dict[str, list[Any]] = {
-        "holdout": [which, identity],
-        "model": [f"{value:z.7f}" for value in (*sums, probability.std())],
-    }
-    names["model"] += also_seen
-    return {key: hashlib.sha256(json.dumps(name).encode()).hexdigest() for key, name in names.items()}
 
 
 def score_bands(parts: dict[str, pd.DataFrame]) -> pd.DataFrame:

@@ -97,7 +97,7 @@ gone:
   why: "They still count. Allowing for them, the selected factors' adjusted p are:"
   none: "They still count against any factor that is found later."
 reason:
-  significant: "p_adjusted under max_p"
+  significant: "unlikely to be luck"
   luck: "luck could do as well"
   untested: "too few dates with an IC"
   passed: above min_iv and the noise floor

@@ -97,7 +97,7 @@ gone:
   why: "它们仍应计入多重检验。计入之后，各入选因子的调整后 p 值为："
   none: "以后若有因子入选，它们仍会计入多重检验。"
 reason:
-  significant: "调整后 p 值低于 max_p"
+  significant: "难以用运气解释"
   luck: "不能排除运气"
   untested: "有 IC 的日期太少"
   passed: IV 高于 min_iv 和噪声水平
