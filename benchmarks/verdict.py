@@ -1,16 +1,19 @@
 """How often the verdict says `signal` on simulated markets with and without one, as a Markdown table.
 
-python benchmarks/verdict.py [--markets N] [--entities N]
+python benchmarks/verdict.py [--markets N] [--entities N] [--overlaps N]
 
 The peer is an interval over rows: DeLong's, on the last year's predictions, as from one holdout.
+Where horizons overlap, it is the interval over blocks of dates.
 """
 
 import argparse
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import yaml
 from joblib import Parallel, delayed
+from scipy.signal import lfilter
 
 from knowable.modelling.pipeline import fit_pipeline, probabilities
 from knowable.modelling.verdict import verdict_over_dates, verdict_over_rows
@@ -18,6 +21,7 @@ from knowable.modelling.walk_forward import walk_forward
 from knowable.panel.build import build_panel
 from knowable.panel.labelled import labelled_rows
 from knowable.panel.sources import Sources
+from knowable.ranking import ranking_scores
 from knowable.settings.study import Study
 from knowable.simulation.market import simulate_market
 from knowable.splits.partition import holdout_fold
@@ -56,8 +60,31 @@ def planted_signal(entities, seeds):
     return signal
 
 
-def main(markets, entities):
+def overlapping(seed, horizon, months=120, entities=1000):
+    """Whether the cosine interval, and that of blocks, excludes chance for a feature with no skill."""
+    rng = np.random.default_rng(seed)
+    feature = lfilter([0.2], [1, -0.98], rng.normal(size=(months + 200, entities)), axis=0)[200:]
+    growth = (rng.normal(0, 0.12, (months, 1)) * feature + rng.normal(size=feature.shape)).cumsum(axis=0)
+    change = growth[horizon:] - growth[:-horizon]
+    is_top = change >= np.quantile(change, 0.8, axis=1, keepdims=True)
+    aucs = [ranking_scores(labels, values)[0] for labels, values in zip(is_top, feature, strict=False)]
+    dates = pd.date_range("2010-01-31", periods=len(aucs), freq="ME")
+    scores = pd.DataFrame({"date": dates, "rows": entities, "roc_auc": aucs, "base_rate": 0.2})
+    verdicts = (verdict_over_dates(one, horizon).iloc[0] for one in (scores.assign(rank_ic=0.0), scores))
+    return [not verdict["low"] <= 0.5 <= verdict["high"] for verdict in verdicts]
+
+
+def main(markets, entities, overlaps):
     print("| measure | ours | peer | ratio | target | met |\n" + "| --- " * 6 + "|")
+    for horizon in (3, 6):
+        ours, blocks = np.mean([overlapping(seed, horizon) for seed in range(overlaps)], axis=0)
+        measure = f"two-sided findings in {overlaps} monthly markets, horizon {horizon}"
+        print(
+            f"| {measure} | {ours:.1%} | {blocks:.1%} | | ≤ 7% | {'yes' if ours <= 0.07 else 'no'} |",
+            flush=True,
+        )
+    if not markets:
+        return
     planted = planted_signal(entities, range(2 * markets, 2 * markets + PILOT_MARKETS))
     for signal, first_seed in [(0, 0), (planted, markets)]:
         auc, ours, peer = means(entities, signal, range(first_seed, first_seed + markets))
@@ -71,4 +98,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--markets", type=int, default=200)
     parser.add_argument("--entities", type=int, default=1500)
+    parser.add_argument("--overlaps", type=int, default=1000)
     main(**vars(parser.parse_args()))
