@@ -3,7 +3,7 @@ BIN := .venv/bin
 CORES ?= 2
 INSTALL := $(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -c requirements.lock
 
-.PHONY: install install-slurm run test lint test-cluster test-wheel bench reference lock
+.PHONY: install install-slurm run test lint test-cluster test-wheel test-lowest test-edits bench reference lock
 
 install: .venv/installed
 
@@ -35,16 +35,26 @@ lint: install
 test-cluster: install-slurm
 	command -v slurmd && command -v ip || \
 		{ apt-get update -qq && apt-get install -y -qq --no-install-recommends slurm-wlm munge iproute2; }
-	.ci/with-slurm $(BIN)/pytest -m cluster tests/workflow/test_cluster.py
+	.ci/with-slurm $(BIN)/pytest -m cluster tests/workflow/test_cluster.py -k 'not forgets'
+	MIN_JOB_AGE=60 .ci/with-slurm $(BIN)/pytest -m cluster tests/workflow/test_cluster.py -k forgets
 
 test-wheel: install
 	.ci/check-wheel
 
-bench: install .venv-binning .venv-heu
+test-lowest: install
+	.ci/check-wheel --lowest
+
+test-edits: install
+	KNOWABLE_EDITS=500 $(BIN)/pytest tests/factors/test_random_edits.py
+
+bench: install .venv-formulas .venv-factors .venv-binning .venv-heu
 	$(BIN)/python benchmarks/workflow.py $(if $(STUDY),--study $(STUDY))
 	$(BIN)/python benchmarks/daily_panel.py
 	$(BIN)/python benchmarks/search.py
 	$(BIN)/python benchmarks/verdict.py
+	$(BIN)/python benchmarks/formulas.py --peers .venv-formulas/bin/python
+	$(BIN)/python benchmarks/factors.py --peer .venv-factors/bin/python $(if $(BARS),--bars $(BARS))
+	$(BIN)/python benchmarks/market.py $(if $(QLIB),--qlib $(QLIB))
 	$(if $(RELEASE),$(BIN)/python benchmarks/scorecard.py --release $(RELEASE) $(if $(LOANS),--study $(LOANS)))
 	.venv-binning/bin/python benchmarks/binning.py $(if $(CREDIT),--credit $(CREDIT))
 	$(BIN)/python benchmarks/federated.py $$(test -d .venv-heu && echo --heu .venv-heu/bin/python)
@@ -54,12 +64,17 @@ bench: install .venv-binning .venv-heu
 	$(BIN)/uv venv -q --python $(BIN)/python $@
 	$(BIN)/uv pip install -q --python $@ -r benchmarks/requirements-binning.txt -e . || { rm -r $@; false; }
 
+.venv-formulas .venv-factors: .venv-%: | install
+	$(BIN)/uv venv -q --python $(BIN)/python $@
+	$(BIN)/uv pip install -q --python $@ -r benchmarks/requirements-$*.txt || { rm -r $@; false; }
+
 .venv-heu: | install
 	$(BIN)/uv venv -q --python $(BIN)/python $@
 	$(BIN)/uv pip install -q --python $@ -r benchmarks/requirements-federated.txt || rm -r $@
 
 reference: install
 	$(BIN)/python tools/reference.py
+	$(BIN)/python tools/formulas.py
 
 lock:
 	$(BIN)/uv pip compile -q pyproject.toml --all-extras --group dev --universal --python-version 3.11 \

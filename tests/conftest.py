@@ -5,6 +5,7 @@ from filelock import FileLock
 
 from knowable.runs.workers import ONE_INNER_THREAD
 from tests.databases import database, postgresql_url  # noqa: F401 (fixtures)
+from tests.factors.market import of_bars
 from tests.studies import Folder
 
 os.environ.update(ONE_INNER_THREAD)  # as in a stage's worker, for the stages that tests run in process
@@ -53,3 +54,8 @@ def market(built):
 @pytest.fixture(scope="session")
 def credit(built):
     return built("credit", example("credit"))
+
+
+@pytest.fixture(scope="session")
+def ranked(built):
+    return built("returns", of_bars)

@@ -14,7 +14,7 @@ import pytest
 import yaml
 
 import knowable
-from knowable.settings.loading import load_study
+from knowable.settings.loading import checked, load_study
 from tests.studies import ROOT, Folder, call
 from tools.reference import files
 
@@ -79,6 +79,11 @@ def test_a_loan_book_to_a_scorecard(tmp_path):
         assert study.model_fields_set >= set(yaml.safe_load(text))
 
 
+def test_the_factor_page_has_a_config_that_loads():
+    ((_, text),) = blocks("docs/factors.md", "yaml")
+    assert len(checked(yaml.load(text, yaml.BaseLoader), "the page").features.names) == 160
+
+
 def test_reruns_and_diffs(tmp_path):
     output = follow("docs/reruns.md", tmp_path)
     assert all(
@@ -121,11 +126,11 @@ def test_the_python_examples():
     assert result.attempted and not result.failed
 
 
-def test_the_page_of_tables_names_each_column(market, credit):
-    page = (ROOT / "docs/tables.md").read_text(encoding="utf-8")
-    for study in (market, credit):
+def test_the_page_of_tables_names_each_column(market, credit, ranked):
+    classes, factors = (ROOT / "docs/tables.md").read_text(encoding="utf-8").split("## A factor study")
+    for study, page in ((market, classes), (credit, classes), (ranked, factors + classes)):
         for name in study.manifest["tables"].keys() - {"pca_loadings", "grid_search"}:
-            (row,) = re.findall(rf"^\| `{name}` \| (.*?) \|", page, re.MULTILINE)
+            row, *_ = re.findall(rf"^\| `{name}` \| (.*?) \|", page, re.MULTILINE)
             assert set(study.table(name)) <= set(re.findall(r"\w+", row)), name
 
 
