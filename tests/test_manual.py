@@ -14,7 +14,7 @@ import pytest
 import yaml
 
 import knowable
-from knowable.settings.loading import checked, load_study
+from knowable.settings.loading import checked
 from tests.studies import ROOT, Folder, call
 from tools.reference import files
 

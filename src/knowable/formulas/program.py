@@ -129,7 +129,7 @@ class Program:
                 if events and events not in tables:
                     meant = suggestion(events, tables) if tables else "List it under events, in a study."
                     raise definition.source.refusal(start, f"{events!r} is not a table of events. {meant}")
-                if kind == "name" and events in columns and name not in columns[events]:
+                if events and kind == "name" and events in columns and name not in columns[events]:
                     meant = suggestion(name, columns[events])
                     raise definition.source.refusal(start, f"{name!r} is not a column of {events}. {meant}")
 
