@@ -5,12 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from knowable.binning.binner import Binner
+    from knowable.cards.card import load_card
     from knowable.formulas.computing import compute
     from knowable.splits.walk_forward import PurgedWalkForward
     from knowable.transforms.clipper import QuantileClipper
     from knowable.transforms.target_encoder import PointInTimeTargetEncoder
 
-__all__ = ["Binner", "PointInTimeTargetEncoder", "PurgedWalkForward", "QuantileClipper", "compute"]
+__all__ = [
+    "Binner",
+    "PointInTimeTargetEncoder",
+    "PurgedWalkForward",
+    "QuantileClipper",
+    "compute",
+    "load_card",
+]
 
 _HOMES = {
     "Binner": "knowable.binning.binner",
@@ -18,6 +26,7 @@ _HOMES = {
     "PurgedWalkForward": "knowable.splits.walk_forward",
     "QuantileClipper": "knowable.transforms.clipper",
     "compute": "knowable.formulas.computing",
+    "load_card": "knowable.cards.card",
 }
 
 

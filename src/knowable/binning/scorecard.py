@@ -1,14 +1,17 @@
 """A logistic model on WOE, as points."""
 
 import math
-from collections.abc import Mapping
+import operator
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Self
+from functools import reduce
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
-from knowable.binning import sql
+from knowable.binning import reasons, sql
 from knowable.binning.binner import Binner, warn_of_neutral_bins
 from knowable.binning.bins import UNSEEN, Bins
 from knowable.binning.documents import bins_entry, bins_from, read_document, write_document
@@ -38,6 +41,7 @@ class Scorecard:
     bins: dict[str, Bins]
     points: dict[str, list[float]]
     scale: analysis.Scorecard
+    unrounded: dict[str, list[float]] | None = None  # beside whole points, for the model's own probability
 
     @classmethod
     def from_logistic(
@@ -59,7 +63,9 @@ class Scorecard:
             if coefficient < 0 and woe.any():
                 warn("wrong_sign", feature=feature, coefficient=coefficient)
             points[feature] = (base - factor * coefficient * woe).tolist()
-        card = cls({feature: binner.bins_[feature] for feature in points}, points, scale)
+        bins = {feature: binner.bins_[feature] for feature in points}
+        whole: dict[str, list[float]] = {feature: list(map(round, own)) for feature, own in points.items()}
+        card = cls(bins, whole, scale, points) if scale.integer else cls(bins, points, scale)
         card._warn_of_small_bins()
         return card
 
@@ -88,32 +94,62 @@ class Scorecard:
         ]
         return pd.DataFrame(records, columns=COLUMNS)
 
+    def locate(self, X: pd.DataFrame) -> dict[str, np.ndarray]:
+        """Each row's bin of each feature."""
+        columns = columns_of(as_frame(X), self.bins)
+        return {feature: bins.locate(columns[feature]) for feature, bins in self.bins.items()}
+
     def score(self, X: pd.DataFrame) -> np.ndarray:
-        total = np.zeros(len(X))
-        for feature, column in columns_of(as_frame(X), self.bins).items():
-            total += np.take(self.points[feature], self.bins[feature].locate(column))
-        return total
+        return _total(self.points, self.locate(X))
+
+    def scored(self, located: dict[str, np.ndarray]) -> pd.DataFrame:
+        """The probability, score and reasons of rows in those bins."""
+        score, scale = _total(self.points, located), self.scale
+        exact = _total(self.unrounded, located) if self.unrounded else score
+        log_odds = (scale.points - exact) * math.log(2) / scale.double - math.log(scale.odds)
+        found = reasons.of_rows(self.points, located, scale.reasons)
+        return pd.DataFrame({"probability": expit(log_odds), "score": score, **found}, copy=False)
 
     def to_sql(self, tidy: bool = False) -> str:
-        """Selects `score` from the table `features`. With `tidy`, it reads categories as a study does."""
+        """Selects `score` and the reasons from the table `features`.
+
+        With `tidy`, it reads categories as a study does.
+        """
         terms = [
             sql.case(sql.table_column(name), bins, self.points[name], tidy)
             for name, bins in self.bins.items()
         ]
-        return sql.select("\n+ ".join(terms) + " AS score", self.bins)
+        if not self.scale.reasons:
+            return sql.select("\n+ ".join(terms) + " AS score", self.bins)
+        return sql.heading(self.bins) + reasons.query(self.points, terms, self.scale.reasons)
 
     def to_json(self) -> str:
         features = [
-            bins_entry(name, bins) | {"points": self.points[name]} for name, bins in self.bins.items()
+            bins_entry(name, bins)
+            | {"points": self.points[name]}
+            | ({"unrounded": self.unrounded[name]} if self.unrounded else {})
+            for name, bins in self.bins.items()
         ]
-        return write_document("scorecard", {"scale": self.scale.model_dump(), "features": features})
+        scale = self.scale.model_dump(exclude={"benchmark"})
+        return write_document("scorecard", {"scale": scale, "features": features})
 
     @classmethod
     def from_json(cls, text: str) -> Self:
         with read_document("scorecard", text) as document:
-            bins = {entry["feature"]: bins_from(entry, document["format"]) for entry in document["features"]}
-            points = {entry["feature"]: list(map(float, entry["points"])) for entry in document["features"]}
-            for feature in bins:
-                if len(points[feature]) != len(bins[feature].rows):
-                    raise ValueError(f"the points of {feature!r} do not match its bins")
-            return cls(bins, points, analysis.Scorecard(**document["scale"]))
+            entries, scale = document["features"], analysis.Scorecard(**document["scale"])
+            bins = {entry["feature"]: bins_from(entry, document["format"]) for entry in entries}
+
+            def by_feature(key: str, number: Callable[[Any], float]) -> dict[str, list[float]]:
+                for entry in entries:
+                    if len(entry[key]) != len(bins[entry["feature"]].rows):
+                        raise ValueError(f"the points of {entry['feature']!r} do not match its bins")
+                return {entry["feature"]: list(map(number, entry[key])) for entry in entries}
+
+            if scale.integer:
+                return cls(bins, by_feature("points", operator.index), scale, by_feature("unrounded", float))
+            return cls(bins, by_feature("points", float), scale)
+
+
+def _total(points: dict[str, list[float]], located: dict[str, np.ndarray]) -> np.ndarray:
+    """Added in the card's order, as the SQL and the PMML add them, so that even the last digit agrees."""
+    return reduce(operator.iadd, (np.take(own, located[feature]) for feature, own in points.items()))

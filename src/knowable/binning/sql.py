@@ -62,8 +62,11 @@ def _stems(features: list[str], size: int) -> dict[str, str]:
 
 
 def select(columns: str, fitted: Mapping[str, Bins]) -> str:
-    kinds = [f"--   {name!r}: {_expected(bins)}\n" for name, bins in fitted.items()]
-    return f"{HEADING}{''.join(kinds)}SELECT\n{columns}\nFROM {TABLE};\n"
+    return f"{heading(fitted)}SELECT\n{columns}\nFROM {TABLE};\n"
+
+
+def heading(fitted: Mapping[str, Bins]) -> str:
+    return HEADING + "".join(f"--   {name!r}: {_expected(bins)}\n" for name, bins in fitted.items())
 
 
 def _expected(bins: Bins) -> str:
@@ -109,7 +112,7 @@ def case(column: str, bins: Bins, results: Sequence[Category], tidy: bool = Fals
     pairs = zip([is_missing, *tests], [missing, *answers], strict=True)
     lines = [f"  WHEN {test} THEN {literal(answer)}" for test, answer in pairs]
     # One double among the results makes them all doubles in PostgreSQL.
-    last = literal(otherwise) if isinstance(otherwise, str) else f"CAST({literal(otherwise)} AS {DOUBLE})"
+    last = f"CAST({literal(otherwise)} AS {DOUBLE})" if isinstance(otherwise, float) else literal(otherwise)
     return "\n".join(["CASE", *lines, f"  ELSE {last}", "END"])
 
 

@@ -1,0 +1,1 @@
+"""A scorecard after its fit: cut-offs, freezing, scoring, PMML and monitoring."""

@@ -1,0 +1,73 @@
+"""The rows behind a card: which were left out, and how the others scored."""
+
+import numpy as np
+import pandas as pd
+from sklearn.pipeline import Pipeline
+
+from knowable.cards.shares import WEIGHT, mean, weights_of
+from knowable.errors import StudyError
+from knowable.modelling.inspection import scorecard_of
+from knowable.modelling.pipeline import probabilities
+from knowable.panel.build import feature_rows
+from knowable.panel.values import numbers
+from knowable.settings import analysis
+from knowable.settings.data import IN_UNIVERSE
+from knowable.settings.features import Features
+from knowable.settings.study import Study
+from knowable.splits.partition import Partition
+
+
+def sample_audit(is_inside: pd.Series, rows: pd.DataFrame, partition: Partition) -> pd.DataFrame:
+    """What became of each row of the panel."""
+    used = {"train": partition.train, "holdout": partition.holdout}
+    unused = np.setdiff1d(np.arange(len(rows)), np.concatenate(list(used.values())))
+    records = [
+        {"part": "outside_universe", "rows": (~is_inside).sum()},
+        {"part": "no_label", "rows": is_inside.sum() - len(rows)},
+    ]
+    for name, positions in ({"unused": unused} | used).items():
+        part = rows.iloc[positions]
+        weights = weights_of(part)
+        rate = mean(part["label"], weights)
+        records.append({"part": name, "rows": len(part), "weight": weights.sum(), "positive_rate": rate})
+    table = pd.DataFrame(records)
+    return table if WEIGHT in rows else table.drop(columns="weight")
+
+
+def scored_parts(
+    rows: pd.DataFrame, partition: Partition, pipeline: Pipeline, scale: analysis.Scorecard
+) -> pd.DataFrame:
+    """The training set and the holdout. Only a scorecard gives a `score`."""
+    parts = {"train": partition.train, "holdout": partition.holdout}
+    rows = pd.concat(rows.iloc[positions].assign(_part=name) for name, positions in parts.items())
+    scored = rows.filter(["_part", "label", WEIGHT]).rename(columns={"_part": "part"})
+    scored["probability"] = probabilities(pipeline, rows)
+    card = scorecard_of(pipeline, scale)
+    return scored.assign(score=card.score(rows)) if card else scored
+
+
+def by_part(scored: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    return {name: scored[scored["part"] == name] for name in ("train", "holdout")}
+
+
+def for_comparing(scored: pd.DataFrame) -> pd.DataFrame:
+    """The holdout. A model without points ranks it by its probability."""
+    holdout = by_part(scored)["holdout"]
+    return holdout if "score" in holdout else holdout.assign(score=-holdout["probability"])
+
+
+def benchmark_of(frame: pd.DataFrame, study: Study) -> pd.Series:
+    """For each labelled row, in their order; higher is safer. A special code is no score."""
+    benchmark, binning = study.scorecard.benchmark, study.binning
+    assert benchmark and study.label
+    if benchmark.column not in frame:
+        raise StudyError(
+            f"scorecard.benchmark: {benchmark.column!r} is a helper. Name a column or a feature."
+        )
+    order = feature_rows(frame, study.panel, Features()).index
+    order = order[order.isin(study.label.labels(frame, study.panel).index)]
+    values = numbers(frame.loc[frame[IN_UNIVERSE], benchmark.column], "scorecard.benchmark")[order]
+    own = (one.special for one in binning.overrides if one.feature == benchmark.column)
+    special = next((codes for codes in own if codes is not None), binning.special)
+    values = values.mask(values.isin(special)).reset_index(drop=True)
+    return values if benchmark.higher == "safer" else -values
