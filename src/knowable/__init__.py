@@ -7,6 +7,9 @@ if TYPE_CHECKING:
     from knowable.binning.binner import Binner
     from knowable.cards.card import load_card
     from knowable.formulas.computing import compute
+    from knowable.notebook.evaluating import evaluate
+    from knowable.notebook.leaks import find_leaks
+    from knowable.notebook.running import run
     from knowable.splits.walk_forward import PurgedWalkForward
     from knowable.transforms.clipper import QuantileClipper
     from knowable.transforms.target_encoder import PointInTimeTargetEncoder
@@ -17,7 +20,10 @@ __all__ = [
     "PurgedWalkForward",
     "QuantileClipper",
     "compute",
+    "evaluate",
+    "find_leaks",
     "load_card",
+    "run",
 ]
 
 _HOMES = {
@@ -26,7 +32,10 @@ _HOMES = {
     "PurgedWalkForward": "knowable.splits.walk_forward",
     "QuantileClipper": "knowable.transforms.clipper",
     "compute": "knowable.formulas.computing",
+    "evaluate": "knowable.notebook.evaluating",
+    "find_leaks": "knowable.notebook.leaks",
     "load_card": "knowable.cards.card",
+    "run": "knowable.notebook.running",
 }
 
 

@@ -47,6 +47,14 @@ def keep_local(when_ready: Callable[[Any], bool]) -> None:
     Job.is_local = property(is_local)
 
 
+def allow_read_only_outputs() -> None:
+    """The factors are linked from the cache. Snakemake would take them for protected, and stop."""
+
+    async def unchecked(job: Any) -> None: ...
+
+    Job.check_protected_output = unchecked
+
+
 def heirs(workflow: Any, template: str) -> set[str]:
     """The rules that inherit from it. It is no target, and so leaves the workflow."""
     run = workflow._rules.pop(template).run_func
@@ -57,6 +65,18 @@ def set_log(rule: Any, log: Path) -> None:
     """An inherited one could not be named after its rule."""
     rule.log_modifier = rule.output_modifier
     rule.set_log(log.as_posix())
+
+
+def before_execution(workflow: Any, starting: Callable[[bool], None]) -> None:
+    """Before the DAG is built, which `onstart` is not. It is told whether jobs will really run."""
+    execute = workflow.execute
+
+    def executing(executor_plugin: Any, **settings: Any) -> None:
+        kind = executor_plugin.common_settings
+        starting(not (kind.dryrun_exec or kind.touch_exec))
+        execute(executor_plugin=executor_plugin, **settings)
+
+    workflow.execute = executing
 
 
 def after_execution(workflow: Any, ended: Callable[[Exception | None], None]) -> None:
