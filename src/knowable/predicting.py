@@ -100,7 +100,7 @@ def _warn_of_other_units(rescaled: Counter[str], study: Study, folder: Path) -> 
 
 
 def _for_scoring(study: Study, selected: list[str]) -> Study:
-    """New rows have no outcome to filter on, and come after the universe's end."""
+    """New rows have no outcome to filter on and no weight, and come after the universe's end."""
     assert study.label
     unknown = study.label.outcome_columns
     filters = {
@@ -108,7 +108,8 @@ def _for_scoring(study: Study, selected: list[str]) -> Study:
         for key in ("keep", "drop")
     }
     universe = study.universe.model_copy(update=filters | {"end": None})
-    return study.model_copy(update={"universe": universe, "features": _only(selected, study.features)})
+    panel, features = study.panel.model_copy(update={"weight": None}), _only(selected, study.features)
+    return study.model_copy(update={"panel": panel, "universe": universe, "features": features})
 
 
 def _only(selected: list[str], features: Features) -> Features:

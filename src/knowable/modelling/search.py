@@ -14,6 +14,7 @@ from knowable.modelling.tasks import TASKS
 from knowable.settings.model import Candidate
 from knowable.settings.pipeline import Preparation
 from knowable.splits.purge import Fold
+from knowable.weights import weight_columns
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -70,7 +71,11 @@ def grid_search(results: dict[Candidate, list[Validation]], searched: list[str],
 
 
 def predictions(rows: pd.DataFrame, positions: np.ndarray, probability: np.ndarray) -> pd.DataFrame:
-    return rows[["entity", "feature_date", "label"]].iloc[positions].assign(probability=probability)
+    return (
+        rows[["entity", "feature_date", "label", *weight_columns(rows)]]
+        .iloc[positions]
+        .assign(probability=probability)
+    )
 
 
 def validation_predictions(

@@ -9,6 +9,7 @@ from knowable.notices import warn
 from knowable.panel.build import feature_rows
 from knowable.settings.data import Panel
 from knowable.settings.features import ROW_COLUMNS, Features
+from knowable.weights import checked_weights, with_weights
 
 if TYPE_CHECKING:
     from knowable.labels.base import Label
@@ -18,6 +19,9 @@ def labelled_rows(frame: pd.DataFrame, panel: Panel, features: Features, label: 
     labels = label.labels(frame, panel)
     label.check(frame, labels, panel)
     rows = feature_rows(frame, panel, features).join(labels, how="inner")
+    if panel.weight:
+        given = frame.loc[rows.index, panel.weight]
+        rows = with_weights(rows, checked_weights(given, len(rows), f"panel.weight: {panel.weight!r}"))
     return rows[[*(name for name in ROW_COLUMNS if name in rows), *features.names]].reset_index(drop=True)
 
 

@@ -9,10 +9,12 @@ from knowable.panel.values import folded_value
 from knowable.reading.names import folded
 
 
-def in_content_order(frame: pd.DataFrame) -> pd.DataFrame:
-    """Neither the file's format nor the order of its rows or columns can change it."""
+def in_content_order(frame: pd.DataFrame, weight: str | None = None) -> pd.DataFrame:
+    """Neither the file's format, the order of its rows or columns, nor the weights' scale can change it."""
+    if weight in frame:
+        frame = frame.sort_values(weight, kind="stable")
     values, placed = np.zeros((2, len(frame)), np.uint64)
-    for name in sorted(frame, key=folded):
+    for name in sorted(frame.columns.drop(weight, errors="ignore"), key=folded):
         hashes = _hashes(frame[name])
         values += hashes
         # Tells (0, 1) from (1, 0). It only breaks ties, so renaming a column seldom moves a row.

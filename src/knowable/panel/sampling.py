@@ -48,7 +48,7 @@ def sample(
     frame[panel.entity] = entities.ids.take(frame[panel.entity])
     frame.attrs[WAS_THINNED] = bool(len(frame) < total)
     # Where rows may share their keys, their content settles their order.
-    frame = frame if panel.date and not len(repeated) else in_content_order(frame)
+    frame = frame if panel.date and not len(repeated) else in_content_order(frame, panel.weight)
     if panel.frequency and len(frame):
         frame = _dated_by_period(frame, panel)
     return frame.sort_values(list(filter(None, (panel.entity, panel.date))), kind="stable", ignore_index=True)
@@ -65,7 +65,7 @@ def at_frequency(frame: pd.DataFrame, panel: Panel) -> pd.DataFrame:
 def _numbered(frame: pd.DataFrame, panel: Panel, is_listed: IsListed) -> pd.DataFrame:
     """A row's id is its number in the file, to find it again by. Its place follows from its content."""
     refuse_blank_keys(frame, panel)
-    frame = in_content_order(frame[is_listed(frame)])
+    frame = in_content_order(frame[is_listed(frame)], panel.weight)
     frame = frame.assign(**{ROW_NUMBER: (frame.index + 1).astype("str")})
     return (frame.sort_values(panel.date, kind="stable") if panel.date else frame).reset_index(drop=True)
 

@@ -37,6 +37,9 @@ class Panel(Source):
     frequency: Literal["week", "month", "quarter"] | None = Field(
         None, description="Keep each entity's last row of each period."
     )
+    weight: str | None = Field(
+        None, description="A column of positive numbers: how many rows each stands for. Never a feature."
+    )
 
     @model_validator(mode="after")
     def _frequency_has_keys(self) -> Self:

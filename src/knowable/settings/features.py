@@ -16,7 +16,16 @@ if TYPE_CHECKING:
 
 MAX_FEATURES = 2000
 # The columns that every labelled row carries beside its features.
-ROW_COLUMNS = ("entity", "feature_date", "target_date", "label_available_date", "target_change", "label")
+ROW_COLUMNS = (
+    "entity",
+    "feature_date",
+    "target_date",
+    "label_available_date",
+    "target_change",
+    "label",
+    "_weight",
+    "_given_weight",
+)
 
 PAIR_OPS = ("ratio", "product", "cross")
 PAST_OPS = ("lag", "change", "rolling_mean")

@@ -9,7 +9,7 @@ from knowable.labels import KINDS, AnyLabel
 from knowable.notices import suggestion
 from knowable.settings.analysis import Binning, Scorecard, Screening, Split, Transforms
 from knowable.settings.base import Section
-from knowable.settings.columns import ReadPlan, expressions, first_date_needed, source_columns
+from knowable.settings.columns import Kind, ReadPlan, expressions, first_date_needed, source_columns
 from knowable.settings.data import SIMULATED, Join, Panel, Simulate, StudySource, Universe
 from knowable.settings.features import PAST_OPS, Features
 from knowable.settings.federated import Federated
@@ -59,6 +59,7 @@ class Study(Section):
             *self._formula_faults(),
             *timing,
             *self._model_faults(),
+            *self._weight_faults(),
             *task_faults(self),
         ]:
             raise ValueError("\n  ".join(faults))
@@ -93,8 +94,9 @@ class Study(Section):
     def read_plan(self) -> ReadPlan:
         keys = [ours for join in self.joins for ours in join.match]
         is_sampled = self.panel.frequency and not self.needs_every_date
+        weight: dict[str, Kind] = {self.panel.weight: "number"} if self.panel.weight else {}
         return ReadPlan(
-            columns=source_columns(self.features, self.universe, self.label, keys),
+            columns=source_columns(self.features, self.universe, self.label, keys) | weight,
             others=self.features.has_python,
             since=first_date_needed(self.features, self.universe) if is_sampled else None,
             listed_from=self.universe.listed_from,
@@ -157,6 +159,7 @@ class Study(Section):
         needed_first = [
             ("panel.entity", self.panel.entity),
             ("panel.date", self.panel.date),
+            ("panel.weight", self.panel.weight),
             ("universe.listed_from", self.universe.listed_from),
             *(("universe.keep", rule.column) for rule in self.universe.keep),
             *(("universe.drop", rule.column) for rule in self.universe.drop),
@@ -216,6 +219,28 @@ class Study(Section):
         yield from (f"{key}: needs panel.date, the column of dates." for key in keys)
         if self.split.folds < 2:
             yield "split.folds: undated rows need at least 2."
+
+    def _weight_faults(self) -> Iterator[str]:
+        if not (weight := self.panel.weight):
+            return
+        # A sampling rate often depends on the outcome, which it would give away.
+        if weight in self.features.behind(self.features.names):
+            yield f"panel.weight: {weight!r} is a feature, or feeds one. Remove it from the features."
+        elif self.features.has_formulas and weight in self.features.program().names:
+            yield f"panel.weight: {weight!r} is a formula, and this takes a column of a file."
+        of_label = self.label.outcome_columns if self.label else []
+        if weight in (self.panel.entity, self.panel.date, *of_label):
+            yield f"panel.weight: {weight!r} is the id, the date or the outcome. Name the column of weights."
+        if self.federated:
+            yield (
+                "panel.weight: an exchange counts every row once, and takes no weights. Remove one of the "
+                "two."
+            )
+        if any(model.resample == "smote" for model in [self.model.configured, *self.model.candidates]):
+            yield (
+                "model.resample: the rows that smote makes up have no panel.weight. Use class_weight: "
+                "balanced."
+            )
 
     def _model_faults(self) -> Iterator[str]:
         faults = set()

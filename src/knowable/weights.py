@@ -1,0 +1,136 @@
+"""Rows that stand for more than one. Weights of None mean that all rows count alike.
+
+Whatever uses weights scales them itself, among its own rows. So only their ratios matter, and no later row's
+weight moves an earlier fit.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from knowable.errors import StudyError
+
+# A weighted study's rows carry both: at a mean of 1, and as in the file, whose units the tables' sums keep.
+WEIGHT, GIVEN_WEIGHT = "_weight", "_given_weight"
+WIDEST_RATIO = 1e15  # beyond it, a sum loses the lighter row altogether
+Weights = np.ndarray | None
+
+
+def checked_weights(given: Any, rows: int, name: str = "sample_weight") -> Weights:
+    if given is None:
+        return None
+    try:
+        weights = np.asarray(given, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise StudyError(f"{name} must hold numbers, but: {error}.") from None
+    if weights.shape != (rows,):
+        raise StudyError(
+            f"{name} must hold one number for each of the {rows:,} rows; its shape is {weights.shape}."
+        )
+    faults = {"missing or infinite": ~np.isfinite(weights), "negative": weights < 0, "zero": weights == 0}
+    for fault, has_it in faults.items():
+        if count := np.count_nonzero(has_it):
+            raise StudyError(
+                f"{name} is {fault} in {count:,} of {rows:,} rows. Each weight must be a positive number: "
+                "mend those rows, or leave them out."
+            )
+    if rows and weights.max() / WIDEST_RATIO > weights.min():
+        raise StudyError(
+            f"{name} runs from {weights.min():g} to {weights.max():g}, too far apart to add up. Cap the "
+            "weights."
+        )
+    return weights
+
+
+def with_weights(rows: pd.DataFrame, weights: Weights) -> pd.DataFrame:
+    return rows if weights is None else rows.assign(**{WEIGHT: at_mean_one(weights), GIVEN_WEIGHT: weights})
+
+
+def weight_columns(rows: pd.DataFrame) -> list[str]:
+    return [name for name in (WEIGHT, GIVEN_WEIGHT) if name in rows]
+
+
+def weights_of(rows: pd.DataFrame, positions: Any = slice(None)) -> Weights:
+    """As given, where the rows still say."""
+    return rows[names[-1]].to_numpy(float)[positions] if (names := weight_columns(rows)) else None
+
+
+def of_some(weights: Weights, positions: Any) -> Weights:
+    return None if weights is None else weights[positions]
+
+
+def total_weight(weights: Weights) -> dict[str, float]:
+    """The cell that stands beside a table's `rows`."""
+    return {} if weights is None else {"weight": float(weights.sum())}
+
+
+def in_lightest(weights: np.ndarray) -> np.ndarray:
+    """In units of the lightest row, and rounded to a binary grid on which every sum is exact.
+
+    So ties stay ties whatever the scale, and whole weights add up just as repeated rows do.
+
+    >>> in_lightest(np.array([0.1, 0.3, 0.475])).tolist()
+    [1.0, 3.0, 4.75]
+    """
+    ratios = weights / weights.min(initial=np.inf)
+    step = 2.0 ** max(np.frexp(ratios.sum())[1] - 52, -40)
+    return np.maximum(np.rint(ratios / step), 1) * step
+
+
+def at_mean_one(weights: Weights) -> Any:
+    """For where the amount of evidence matters, as against a penalty."""
+    if weights is None or not len(weights):
+        return weights
+    units = in_lightest(weights)
+    return units / units.mean()
+
+
+def effective(weights: np.ndarray, is_positive: np.ndarray) -> np.ndarray:
+    """Scaled so that each class adds up to the unweighted rows that would be as precise, by Kish's rule.
+
+    >>> effective(np.array([5.0, 5, 1, 3]), np.array([False, False, True, True])).tolist()
+    [1.0, 1.0, 0.4, 1.2]
+    """
+    units, classes = in_lightest(weights), is_positive.astype(np.intp)
+    return units * np.bincount(classes, units)[classes] / np.bincount(classes, units**2)[classes]
+
+
+def mean(values: ArrayLike, weights: Weights) -> float:
+    """NaN of no rows."""
+    values = np.asarray(values)
+    return float(np.average(values, weights=at_mean_one(weights))) if len(values) else np.nan
+
+
+def quantiles(values: np.ndarray, shares: ArrayLike, weights: Weights, lower: bool = False) -> np.ndarray:
+    """Linearly interpolated, or the `lower` value, as if the lightest row stood once and the others repeated.
+
+    >>> quantiles(np.array([0.0, 10]), [0.5, 0.75], np.array([3.0, 1])).tolist()
+    [0.0, 2.5]
+    """
+    if weights is None:
+        # Sorting first is several times faster than the partition that np.quantile would do on its own.
+        return np.quantile(np.sort(values), np.asarray(shares), method="lower" if lower else "linear")
+    order = np.argsort(values)
+    return running_quantiles(values[order], in_lightest(weights)[order].cumsum(), shares, lower)
+
+
+def running_quantiles(
+    values: np.ndarray, running: np.ndarray, shares: ArrayLike, lower: bool = False
+) -> np.ndarray:
+    """For ascending values, with the running total of their weights in units of the lightest."""
+    places = (running[-1] - 1) * np.asarray(shares)
+    at = np.searchsorted(running[:-1], places, side="right")
+    below, above = values[at], values[np.minimum(at + 1, len(values) - 1)]
+    return below if lower else below + (above - below) * np.maximum(places - (running[at] - 1), 0)
+
+
+def even_sample(weights: np.ndarray, size: int) -> np.ndarray:
+    """The positions of `size` rows, each as often as its share of the weight calls for.
+
+    >>> even_sample(np.array([1.0, 3]), 4).tolist()
+    [0, 1, 1, 1]
+    """
+    running = in_lightest(weights).cumsum()
+    return np.searchsorted(running, (np.arange(size) + 0.5) * running[-1] / size)
