@@ -21,6 +21,7 @@ from knowable.errors import StudyError
 from knowable.memory import Budget
 from knowable.orchestration import internals
 from knowable.orchestration.console import mute, note, say, summary
+from knowable.orchestration.set_values import with_set_values
 from knowable.orchestration.sizing import shape, threads_for
 from knowable.orchestration.slurm import choose_status_command
 from knowable.orchestration.stages import stage_name, stages_of
@@ -86,7 +87,7 @@ class Conductor:
         given = self.workflow.config_settings
         overlays = [Path(file) for file in given.configfiles]
         own = [] if overlays and (given.replace_workflow_config or not CONFIG.exists()) else [CONFIG]
-        return load_study([*own, *overlays], given.config, self.folder)
+        return with_set_values(load_study([*own, *overlays], given.config, self.folder), self.folder)
 
     def _source_files(self) -> list[Path]:
         unqueried = queries.missing(self.study, self.folder)
