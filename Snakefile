@@ -12,7 +12,11 @@ include: "workflow/rules/databases.smk"
 include: "workflow/rules/data.smk"
 
 
-if not (study.label and study.label.task == "factors"):  # whose factors would not fit in one table
+if study.monitor:
+
+    include: "workflow/rules/monitor.smk"
+
+elif not (study.label and study.label.task == "factors"):  # whose factors would not fit in one table
 
     include: "workflow/rules/panel.smk"
 
@@ -29,7 +33,7 @@ include: "workflow/rules/report.smk"
 conductor.adopt_rules()
 
 
-if study.is_modelled:
+if study.is_modelled or study.monitor:
 
     rule all:
         default_target: True

@@ -175,6 +175,22 @@ def prune(
 
 @app.command()
 @plainly()
+def freeze(
+    words: Annotated[list[str], typer.Argument(metavar="[DIR] NAME", help="The study, and the card's name.")],
+) -> None:
+    """Keep the current scorecard as cards/NAME, with all that scoring needs."""
+    from knowable.cards import freezing
+
+    if len(words) > 2:
+        raise StudyError("Write it as knowable freeze NAME, or knowable freeze DIR NAME.")
+    card = freezing.freeze(Path(*words[:-1]), words[-1])
+    typer.echo(
+        f"Froze {card}. To score with it:\n  knowable predict --card {card} --input FILE --output FILE"
+    )
+
+
+@app.command()
+@plainly()
 def predict(
     output: Annotated[Path, typer.Option(help="A .csv, .xlsx or .parquet file to write.")],
     folder: Folder = Path(),
@@ -186,6 +202,11 @@ def predict(
     refit: Annotated[
         bool, typer.Option("--refit", help="First refit on all labels known before that date.")
     ] = False,
+    card: Annotated[Path | None, typer.Option(help="A frozen card to score --input with.")] = None,
+    joins: Annotated[
+        list[str] | None,
+        typer.Option("--join", metavar="PATH=FILE", help="With --card: a table to use in place of a join's."),
+    ] = None,
 ) -> None:
     """Score rows that have no label yet."""
     from knowable import scoring
@@ -201,16 +222,32 @@ def predict(
     if output.suffix.lower() not in FORMATS:
         raise StudyError(f"--output is {output}. End its name with one of {listing(FORMATS)}.")
     output, file = output.resolve(), file and file.resolve()
-    tables = {
-        name: Path(path).resolve() for name, _, path in (one.partition("=") for one in events or []) if path
-    }
-    if len(tables) < len(events or []):
-        raise StudyError("Write --events as NAME=FILE, such as txn=new.csv, and once for each table.")
-    model = saved_model(folder)
-    if output in (file, *tables.values()) or output in model.own_files:
+    tables, lookups = _named_files("--events", events), _named_files("--join", joins)
+    if (card and (refit or not file)) or (joins and not card):
+        raise StudyError("--card needs --input and takes no --refit, and --join needs --card.")
+    if card:
+        from knowable.cards.scoring import Predictor
+
+        predictor = Predictor(card, folder, tables, lookups)
+        is_taken, leaking = predictor.owns(output), predictor.card.record["leaks"]
+    else:
+        model = saved_model(folder)
+        is_taken, leaking = output in model.own_files, model.leaking
+    if is_taken or output in (file, *tables.values(), *lookups.values()):
         raise StudyError(f"--output is {output}, which holds your data or a result. Name another file.")
-    scored = scoring.score(with_event_files(model, tables), day, file, refit)
+    if card and file:
+        scored = predictor.predict(file, day)
+    else:
+        scored = scoring.score(with_event_files(model, tables), day, file, refit)
     export(scored.table, output)
-    if model.leaking:
-        warnings.warn(f"The replay found a leak in {listing(model.leaking)}.", StudyWarning, stacklevel=1)
+    if leaking:
+        warnings.warn(f"The replay found a leak in {listing(leaking)}.", StudyWarning, stacklevel=1)
     typer.echo("\n".join([*scored.notes, f"Wrote {len(scored.table):,} rows to {output}."]))
+
+
+def _named_files(option: str, given: list[str] | None) -> dict[str, Path]:
+    pairs = (one.partition("=") for one in given or [])
+    files = {name: Path(path).resolve() for name, _, path in pairs if path}
+    if len(files) < len(given or []):
+        raise StudyError(f"Write {option} as NAME=FILE, such as txn=new.csv, and once for each table.")
+    return files

@@ -42,20 +42,51 @@ def predict(
 ) -> Scored:
     """The panel's last date, or a new file's rows; `date` narrows either to one date."""
     pipeline = refit or load_pipeline(model.folder / PIPELINE)
-    study = _for_scoring(model.study, selected := pipeline["encode"].selected_)
+    study = for_scoring(model.study, selected := pipeline["encode"].selected_)
+    final = Partition.from_frame(read_frame(model.folder / FOLDS)).final
+    known = f", fitted on what was known before {final.decision_date:%Y-%m-%d}" if study.panel.date else ""
+    notes = [f"{model.description}{known}."]
+    frame, sources, rescaled = new_panel(study, file, model.folder, notes)
+    rows = asked_rows(frame, sources, study, final.decision_date, date, file, notes)
+    for feature, count in pipeline["encode"].unseen(rows).items():
+        notes += [f"{count:,} row(s) have a category of {feature!r} unseen in training."] * bool(count)
+    for feature in selected:
+        notes += [f"{feature!r} is missing in every scored row."] * bool(rows[feature].isna().all())
+    warn_of_surprises(rows[selected], read_frame(model.folder / ROWS, selected).iloc[final.fit])
+    if file:
+        _warn_of_other_units(rescaled, study, model.folder)
+    scores = TASKS[study.preparation.task].scores(pipeline, rows)
+    results = pd.DataFrame({"probability": scores})
+    if card := scorecard_of(pipeline, study.scorecard):
+        results = card.scored(card.locate(rows)).assign(probability=scores)
+    return Scored(with_keys(results, rows, study), notes)
+
+
+def new_panel(
+    study: Study, file: Path | None, folder: Path, notes: list[str], alone: bool = False
+) -> tuple[pd.DataFrame, Sources, Counter[str]]:
+    """The panel with the file's rows, or those `alone`; its sources; and the cells that carried a unit."""
+    has_history = not alone and needs_other_rows(study)
+    with afresh(study, folder, notes.append, ["panel"] if file and not has_history else []) as current:
+        sources, rescaled = _sources(current, file, folder, has_history)
+    return build_panel(sources, study), sources, rescaled
+
+
+def asked_rows(
+    frame: pd.DataFrame,
+    sources: Sources,
+    study: Study,
+    decision: pd.Timestamp,
+    date: dt.date | None,
+    file: Path | None,
+    notes: list[str],
+) -> pd.DataFrame:
+    """The features of the rows to score. The notes gain what was left out."""
     if date and not study.panel.date:
         raise StudyError("This study's rows have no dates, so --date has no meaning.")
-    final = Partition.from_frame(read_frame(model.folder / FOLDS)).final
-    queried: list[str] = []
-    unused = ["panel"] if file and not _needs_other_rows(study) else []
-    with afresh(study, model.folder, queried.append, unused) as current:
-        sources, rescaled = _sources(current, file, model.folder)
-    frame = build_panel(sources, study)
     rows, is_asked = feature_rows(frame, study.panel, study.features), frame[IS_NEW]
-    known = f", fitted on what was known before {final.decision_date:%Y-%m-%d}" if study.panel.date else ""
-    notes = [f"{model.description}{known}.", *queried]
     if study.panel.date:
-        on_dates = _on_dates(frame.loc[is_asked, study.panel.date], final.decision_date, date, file, notes)
+        on_dates = _on_dates(frame.loc[is_asked, study.panel.date], decision, date, file, notes)
         is_asked = on_dates.reindex(frame.index, fill_value=False)
     elif not file:
         notes.append("With no dates and no --input, every row is scored, those of the training set too.")
@@ -72,21 +103,14 @@ def predict(
     if relative := _relative(study.features):
         fewest = peers[rows["feature_date"]].min()
         notes.append(f"{listing(relative)}: each row is compared with {fewest:,} or more of its date.")
+    return rows
 
-    for feature, count in pipeline["encode"].unseen(rows).items():
-        notes += [f"{count:,} row(s) have a category of {feature!r} unseen in training."] * bool(count)
-    for feature in selected:
-        notes += [f"{feature!r} is missing in every scored row."] * bool(rows[feature].isna().all())
-    warn_of_surprises(rows[selected], read_frame(model.folder / ROWS, selected).iloc[final.fit])
-    if file:
-        _warn_of_other_units(rescaled, study, model.folder)
-    scores = TASKS[study.preparation.task].scores(pipeline, rows)
-    table = rows[["entity", "feature_date"]].assign(probability=scores)
-    if card := scorecard_of(pipeline, study.scorecard):
-        table["score"] = card.score(rows)
+
+def with_keys(results: pd.DataFrame, rows: pd.DataFrame, study: Study) -> pd.DataFrame:
+    table = rows[["entity", "feature_date"]].join(results.set_axis(rows.index))
     if not study.panel.entity:  # its entity is its row number in the file
         table = table.sort_values("entity", key=lambda numbers: numbers.astype(int))
-    return Scored(table.rename(columns={"feature_date": "date"}), notes)
+    return table.rename(columns={"feature_date": "date"})
 
 
 def _relative(features: Features) -> list[str]:
@@ -108,8 +132,8 @@ def _warn_of_other_units(rescaled: Counter[str], study: Study, folder: Path) -> 
         warn("new_unit", column=column, rows=rescaled[column])
 
 
-def _for_scoring(study: Study, selected: list[str]) -> Study:
-    """New rows have no outcome to filter on and no weight, and come after the universe's end."""
+def for_scoring(study: Study, selected: list[str]) -> Study:
+    """New rows have no outcome to filter on, no weight and no benchmark, and come after the universe's end."""
     assert study.label
     unknown = study.label.outcome_columns
     filters = {
@@ -121,20 +145,30 @@ def _for_scoring(study: Study, selected: list[str]) -> Study:
     used = formulas_in_use(features, universe, study.label).aggregates().values() if study.events else []
     events = [table for table in study.events if any(one.events == table.name for one in used)]
     panel = study.panel.model_copy(update={"weight": None})
+    scale = study.scorecard.model_copy(update={"benchmark": None})
     return study.model_copy(
-        update={"panel": panel, "universe": universe, "features": features, "events": events}
+        update={
+            "panel": panel,
+            "universe": universe,
+            "features": features,
+            "events": events,
+            "scorecard": scale,
+        }
     )
 
 
 def with_event_files(model: SavedModel, files: Mapping[str, Path]) -> SavedModel:
     """The model, reading these files in place of the tables of events of their names."""
-    study = model.study
+    return replace(model, study=reading_events(model.study, files))
+
+
+def reading_events(study: Study, files: Mapping[str, Path]) -> Study:
     names = [table.name for table in study.events]
     for name in files.keys() - names:
         meant = suggestion(name, names) if names else "This study has none."
         raise StudyError(f"--events: {name!r} is not a table of events. {meant}")
-    events = [_laid_out_like(one, files[one.name]) if one.name in files else one for one in study.events]
-    return replace(model, study=study.model_copy(update={"events": events}))
+    events = [laid_out_like(one, files[one.name]) if one.name in files else one for one in study.events]
+    return study.model_copy(update={"events": events})
 
 
 def _only(selected: list[str], features: Features) -> Features:
@@ -151,13 +185,15 @@ def _only(selected: list[str], features: Features) -> Features:
     )
 
 
-def _sources(study: Study, file: Path | None, folder: Path) -> tuple[Sources, Counter[str]]:
+def _sources(
+    study: Study, file: Path | None, folder: Path, has_history: bool
+) -> tuple[Sources, Counter[str]]:
     """The sources, whose panel says which rows were asked about, and the new cells that carried a unit."""
     panel, plan = study.panel, study.read_plan
     reader = SourceReader(study.sources, plan, folder) if not file else _reader_of(file, study, folder)
     sources = reader.read()
     rows = sources.panel.assign(**{IS_NEW: True})
-    if file and panel.entity and panel.date and _needs_other_rows(study):
+    if file and panel.entity and panel.date and has_history:
         # The study's own panel supplies the past and the peers that the new file lacks.
         own, calendar = SourceReader(study.sources, plan, folder).rows(), panel.calendar
         theirs, ours = (
@@ -177,7 +213,7 @@ def _sources(study: Study, file: Path | None, folder: Path) -> tuple[Sources, Co
 
 
 def _reader_of(file: Path, study: Study, folder: Path) -> SourceReader:
-    laid_out = _laid_out_like(study.panel, file)
+    laid_out = laid_out_like(study.panel, file)
     for key in filter(None, (study.panel.entity, study.panel.date)):
         if not find_column(key, column_names(laid_out)):
             raise StudyError(f"{file} has no column {key!r}. New rows need the panel's id and date columns.")
@@ -186,7 +222,7 @@ def _reader_of(file: Path, study: Study, folder: Path) -> SourceReader:
     return SourceReader(study.sources | {"panel": laid_out}, plan, folder)
 
 
-def _needs_other_rows(study: Study) -> bool:
+def needs_other_rows(study: Study) -> bool:
     features = study.features
     if features.has_formulas or study.expressions:
         program = features.program(study.expressions)
@@ -198,7 +234,7 @@ def _needs_other_rows(study: Study) -> bool:
     return any(step.op in (*PAST_OPS, *CROSS_SECTION_OPS, "python") for step in features.derived)
 
 
-def _laid_out_like(source: S, file: Path) -> S:
+def laid_out_like(source: S, file: Path) -> S:
     """A file of another format keeps the source's keys and markers, and has its own layout detected."""
     is_alike = file.suffix.lower() == Path(source.path).suffix.lower()
     keys = ["key", "columns", "wide", "encoding", "separator", "decimal", "date_format"]

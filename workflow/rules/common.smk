@@ -8,7 +8,7 @@ uses = conductor.uses
 CORE = """horizon_audit split_audit winsor_audit oof_fold_audit groupkfold_audit pca_loadings pca_variance
 class_weights time_fold_audit parallel_timing grid_search holdout""".split()
 # Each section of the report holds its tables in the order of their rules, and each table its figures.
-SECTIONS = study.label.sections if study.label else ["federated"]
+SECTIONS = ["monitor"] if study.monitor else study.label.sections if study.label else ["federated"]
 LAYOUT = {name: {} for name in SECTIONS}
 FIGURES = []
 

@@ -50,4 +50,4 @@ use rule heavy as read with:
 
 # The settings that lead from the sources to the features.
 BUILDING = "sources panel universe features label expressions needs_every_date allows_repeats".split()
-SOURCES = {"sources": rules.read.output.sources, "code": conductor.feature_code()}
+SOURCES = {"sources": rules.read.output.sources, "code": [] if study.monitor else conductor.feature_code()}

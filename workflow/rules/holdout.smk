@@ -1,15 +1,33 @@
 # The chosen model, scored last; the verdict; and the scorecard.
 
 
+HAS_POINTS = any(candidate.has_scorecard for candidate in study.model.candidates)
+BENCHMARK = study.scorecard.benchmark
+
+
+if HAS_POINTS or BENCHMARK:
+
+    use rule small as scores with:
+        input:
+            **ROWS,
+            pipeline=rules.fit.output.pipeline,
+            panel=rules.panel.output.panel if BENCHMARK else [],
+        output:
+            scores="results/data/scores.parquet",
+        params:
+            settings=uses("scorecard", *["panel", "label", "binning"] * bool(BENCHMARK)),
+
+
 use rule small as holdout with:
     input:
+        scores=rules.scores.output.scores if BENCHMARK else [],
         predictions=rules.fit.output.predictions,
         validation=rules.search.output.validation,
     output:
         table=table("holdout", "holdout", key=["metric"]),
         look="results/data/look.json",
     params:
-        settings=uses("model.costs", "label.identity"),
+        settings=uses("model.costs", "label.identity", "scorecard.benchmark"),
 
 
 use rule small as holdout_figures with:
@@ -65,7 +83,14 @@ if study.panel.date:
             settings=uses("language"),
 
 
-if any(candidate.has_scorecard for candidate in study.model.candidates):
+if HAS_POINTS:
+
+    use rule small as sample_audit with:
+        input:
+            **ROWS,
+            panel=rules.panel.output.panel,
+        output:
+            table=table("sample_audit", "data", key=["part"]),
 
     use rule small as scorecard with:
         input:
@@ -80,8 +105,7 @@ if any(candidate.has_scorecard for candidate in study.model.candidates):
 
     use rule small as score_bands with:
         input:
-            **ROWS,
-            pipeline=rules.fit.output.pipeline,
+            scores=rules.scores.output.scores,
             look=rules.holdout.output.look,
         output:
             table=table("score_bands", "holdout", key=["part", "band"]),
@@ -94,5 +118,43 @@ if any(candidate.has_scorecard for candidate in study.model.candidates):
         params:
             settings=uses("language"),
 
+    use rule small as cutoffs with:
+        input:
+            scores=rules.scores.output.scores,
+            look=rules.holdout.output.look,
+        output:
+            table=table("cutoffs", "holdout", key=["part", "score"]),
+
+    use rule small as strategy_figure with:
+        input:
+            cutoffs=rules.cutoffs.output.table,
+        output:
+            figure=figure("strategy_curve", beside="cutoffs"),
+        params:
+            settings=uses("language"),
+
 else:
     absent("scorecard", "holdout")
+
+
+if BENCHMARK:
+
+    use rule small as swap_sets with:
+        input:
+            scores=rules.scores.output.scores,
+            look=rules.holdout.output.look,
+        output:
+            table=table("swap_sets", "holdout", key=["approval_rate", "group"]),
+        params:
+            settings=uses("scorecard.benchmark"),
+
+    use rule small as swap_figure with:
+        input:
+            swaps=rules.swap_sets.output.table,
+        output:
+            figure=figure("swap_sets", beside="swap_sets"),
+        params:
+            settings=uses("language"),
+
+elif HAS_POINTS:
+    absent("swap_sets", "holdout")

@@ -2,7 +2,9 @@
 
 
 TABLES = tables(conductor.tables)
-FACTS = conductor.outputs("data_checks.json", "leaks_accepted.json", "choice.json", "formulas.json")
+FACTS = conductor.outputs(
+    "data_checks.json", "leaks_accepted.json", "choice.json", "formulas.json", "monitor.json"
+)
 
 
 if TABLES:
@@ -29,6 +31,8 @@ if TABLES:
                 "model.metric",
                 "model.costs",
                 "scorecard",
+                "monitor",
+                "universe",
                 layout=LAYOUT,
             ),
 

@@ -1,4 +1,7 @@
+import pandas as pd
+
 from knowable.artifacts import read_frame, write_json, write_table
+from knowable.cards.deciding import against_benchmark
 from knowable.modelling.holdout import cheapest_threshold, holdout_scores, look
 from knowable.runs.job import Job
 
@@ -6,6 +9,10 @@ from knowable.runs.job import Job
 def main(job: Job) -> None:
     validation, holdout = read_frame(job.input.validation), read_frame(job.input.predictions)
     threshold = cheapest_threshold(validation["label"], validation["probability"], job.settings.model.costs)
-    write_table(holdout_scores(holdout, threshold), job.output.table)
+    table = holdout_scores(holdout, threshold)
+    if benchmark := job.settings.scorecard.benchmark:
+        compared = against_benchmark(read_frame(job.input.scores), benchmark.column)
+        table = pd.concat([table, compared])
+    write_table(table, job.output.table)
     assert job.settings.label
     write_json(look(holdout, job.settings.label.identity), job.output.look)

@@ -24,7 +24,7 @@ class Card:
 
     folder: Path
     scorecard: Scorecard = field(repr=False)
-    study: Study = field(repr=False)  # whose paths lead from the card's own files
+    study: Study = field(repr=False)
     record: dict[str, Any] = field(repr=False)
 
     @property
@@ -56,16 +56,15 @@ class Card:
         if not isinstance(frame := in_pandas(frame), pd.DataFrame):
             raise StudyError(f"A card scores a pandas or Polars DataFrame, not a {type(frame).__name__}.")
         rows = features_of(frame.rename(columns=str).reset_index(drop=True), self)
+        return self.scored(rows).reindex(range(len(frame))).set_axis(frame.index)
+
+    def scored(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """For rows that hold the features as the study reads them."""
         located = self.scorecard.locate(rows)
         for feature, bins in self.scorecard.bins.items():
             if count := np.bincount(located[feature], minlength=len(bins.rows))[~bins.is_known].sum():
                 warn("unseen_values", feature=feature, rows=count)
-        return (
-            self.scorecard.scored(located)
-            .set_axis(rows.index)
-            .reindex(range(len(frame)))
-            .set_axis(frame.index)
-        )
+        return self.scorecard.scored(located).set_axis(rows.index)
 
 
 def load_card(path: str | Path) -> Card:
@@ -95,7 +94,7 @@ def load_card(path: str | Path) -> Card:
 
     >>> from importlib.resources import files
     >>> card = load_card(files("knowable") / "cards" / "example")
-    >>> loans = pd.DataFrame({"bureau_score": [720, 590], "debt_to_income": 0.3, "purpose": ["car", "business"]})
+    >>> loans = pd.DataFrame({"bureau_score": [720, 590], "purpose": ["car", "business"]})
     >>> card.score(loans)[["score", "reason_1", "reason_2"]]
     EXAMPLE
     """

@@ -7,20 +7,28 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from knowable.cards.shares import WEIGHT, auc_and_error, mean, placements, steps, weights_of
+from knowable.cards.shares import mean, steps, weights_or_ones
 from knowable.errors import StudyError
 from knowable.notices import warn
+from knowable.ranking import auc_terms, ranking_scores
+from knowable.weights import WEIGHT
 
 CUTOFF_COLUMNS = ["part", "score", "approval_rate", "bad_rate", "bads_declined"]
 CUTOFFS = 100
 APPROVAL_RATES = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
+def by_part(scored: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    return {name: scored[scored["part"] == name] for name in ("train", "holdout")}
+
+
 def cutoffs(parts: dict[str, pd.DataFrame]) -> pd.DataFrame:
     """Every part at the percentiles of `train`. A row is approved at or above the score."""
-    scores, records = steps(parts["train"]["score"].to_numpy(), weights_of(parts["train"]), CUTOFFS), []
+    if "score" not in parts["train"]:  # the search chose a model without points
+        return pd.DataFrame(columns=CUTOFF_COLUMNS)
+    scores, records = steps(parts["train"]["score"].to_numpy(), weights_or_ones(parts["train"]), CUTOFFS), []
     for part, rows in parts.items():
-        passed, weights = np.searchsorted(scores, rows["score"], side="right"), weights_of(rows)
+        passed, weights = np.searchsorted(scores, rows["score"], side="right"), weights_or_ones(rows)
         everyone, bad = (
             np.bincount(passed, counted, len(scores) + 1)[::-1].cumsum()[::-1]
             for counted in (weights, weights * rows["label"].to_numpy())
@@ -31,8 +39,9 @@ def cutoffs(parts: dict[str, pd.DataFrame]) -> pd.DataFrame:
     return pd.concat(records, ignore_index=True)
 
 
-def comparable(holdout: pd.DataFrame, column: str) -> pd.DataFrame:
-    """The rows that have the benchmark. To call the others risky would flatter the model."""
+def comparable(scored: pd.DataFrame, column: str) -> pd.DataFrame:
+    """The holdout's rows that have the benchmark. To call the others risky would flatter the model."""
+    holdout = by_part(scored)["holdout"]
     rows = holdout.dropna(subset="benchmark")
     if rows["label"].nunique() < 2:
         raise StudyError(
@@ -40,17 +49,17 @@ def comparable(holdout: pd.DataFrame, column: str) -> pd.DataFrame:
             "rows, and a comparison needs both classes among them. Name another column, or remove the "
             "setting."
         )
-    return rows
+    return rows if "score" in rows else rows.assign(score=-rows["probability"])
 
 
-def against_benchmark(holdout: pd.DataFrame, column: str) -> pd.DataFrame:
+def against_benchmark(scored: pd.DataFrame, column: str) -> pd.DataFrame:
     """Further lines of the table `holdout`: both AUCs on the same rows, and their paired 95% interval."""
-    rows = comparable(holdout, column)
-    labels, weights = rows["label"].to_numpy(), weights_of(rows)
-    ours, theirs = (placements(rows[name].to_numpy(), labels, weights) for name in ("score", "benchmark"))
-    (own, _), (other, doubt), (difference, error) = (
-        auc_and_error(placed, labels, weights) for placed in (ours, theirs, ours - theirs)
-    )
+    rows = comparable(scored, column)
+    labels, weights = rows["label"].to_numpy(), weights_or_ones(rows)
+    risks = [-rows[name].to_numpy() for name in ("score", "benchmark")]
+    own, other = (ranking_scores(labels, risk, weights)[0] for risk in risks)
+    ours, theirs = (auc_terms(labels, risk, weights) for risk in risks)
+    difference, error, doubt = own - other, np.linalg.norm(ours - theirs), np.linalg.norm(theirs)
     if other + ndtri(0.975) * doubt < 0.5:
         warn("reversed_benchmark", column=column, auc=other)
     lines = {
@@ -66,7 +75,7 @@ def against_benchmark(holdout: pd.DataFrame, column: str) -> pd.DataFrame:
 
 def swap_sets(rows: pd.DataFrame) -> pd.DataFrame:
     """Who is approved by the score, the benchmark or both, when each approves the same share."""
-    labels, weights, records = rows["label"].to_numpy(), weights_of(rows), []
+    labels, weights, records = rows["label"].to_numpy(), weights_or_ones(rows), []
     approved = (_approved(rows[name].to_numpy(), weights) for name in ("score", "benchmark"))
     for rate, ours, theirs in zip(APPROVAL_RATES, *approved, strict=True):
         both = np.minimum(ours, theirs)

@@ -10,7 +10,9 @@ from scipy.special import ndtri
 from knowable.binning.bins import Bins
 from knowable.binning.measures import psi
 from knowable.binning.scorecard import Scorecard
-from knowable.cards.shares import WEIGHT, auc_and_error, mean, placements, steps, weights_of
+from knowable.cards.shares import mean, steps, weights_or_ones
+from knowable.ranking import auc_terms, flagged_counts, ranking_scores
+from knowable.weights import WEIGHT
 
 BANDS = 10
 WATCH, SHIFTED = 0.1, 0.25
@@ -24,7 +26,7 @@ Record = dict[str, Any]
 
 def distributions(card: Scorecard, train: pd.DataFrame) -> Record:
     """What a card keeps of its training rows: counts by band of the score, and by each feature's bin."""
-    weights, located, scores = _in_rows(weights_of(train)), card.locate(train), card.score(train)
+    weights, located, scores = _in_rows(weights_or_ones(train)), card.locate(train), card.score(train)
     edges = steps(scores, weights, BANDS)[1:]
     return {
         "rows": len(train),
@@ -32,6 +34,11 @@ def distributions(card: Scorecard, train: pd.DataFrame) -> Record:
         "band_edges": edges.tolist(),
         "bands": _by_band(scores, edges, weights).tolist(),
         "bins": {name: _by_bin(located[name], bins, weights).tolist() for name, bins in card.bins.items()},
+        "percentiles": {
+            name: train[name].quantile(np.linspace(0, 1, 101)).tolist()
+            for name, bins in card.bins.items()
+            if bins.cuts is not None and train[name].notna().any()
+        },
     }
 
 
@@ -47,7 +54,7 @@ class Monitored:
 
     def __init__(self, card: Scorecard, training: Record, rows: pd.DataFrame, periods: pd.Series) -> None:
         self.card, self.training, self.is_weighted = card, training, WEIGHT in rows
-        self.located, self.weights = card.locate(rows), weights_of(rows)
+        self.located, self.weights = card.locate(rows), weights_or_ones(rows)
         scored = card.scored(self.located)
         self.scores, self.probability = scored["score"].to_numpy(), scored["probability"].to_numpy()
         self.labels = rows["label"].to_numpy(float)
@@ -142,13 +149,13 @@ class Monitored:
         labels, weights = self.labels[at], self.weights[at]
         if len(np.unique(labels)) < 2:
             return np.nan, np.nan
-        return auc_and_error(placements(self.scores[at], labels, weights), labels, weights)
+        error = float(np.linalg.norm(auc_terms(labels, -self.scores[at], weights)))
+        return ranking_scores(labels, -self.scores[at], weights)[0], error
 
     def _ks(self, at: np.ndarray) -> float:
         if len(np.unique(labels := self.labels[at])) < 2:
             return np.nan
-        _, place = np.unique(self.scores[at], return_inverse=True)
-        good, bad = (np.bincount(place, self.weights[at] * (labels == label)).cumsum() for label in (0, 1))
+        _, good, bad = flagged_counts(labels, -self.scores[at], self.weights[at])
         return float(np.abs(good / good[-1] - bad / bad[-1]).max())
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
-from knowable.cards.shares import WEIGHT, mean, weights_of
+from knowable.cards.shares import mean, weights_or_ones
 from knowable.errors import StudyError
 from knowable.modelling.inspection import scorecard_of
 from knowable.modelling.pipeline import probabilities
@@ -15,6 +15,7 @@ from knowable.settings.data import IN_UNIVERSE
 from knowable.settings.features import Features
 from knowable.settings.study import Study
 from knowable.splits.partition import Partition
+from knowable.weights import WEIGHT, weight_columns
 
 
 def sample_audit(is_inside: pd.Series, rows: pd.DataFrame, partition: Partition) -> pd.DataFrame:
@@ -27,7 +28,7 @@ def sample_audit(is_inside: pd.Series, rows: pd.DataFrame, partition: Partition)
     ]
     for name, positions in ({"unused": unused} | used).items():
         part = rows.iloc[positions]
-        weights = weights_of(part)
+        weights = weights_or_ones(part)
         rate = mean(part["label"], weights)
         records.append({"part": name, "rows": len(part), "weight": weights.sum(), "positive_rate": rate})
     table = pd.DataFrame(records)
@@ -40,20 +41,10 @@ def scored_parts(
     """The training set and the holdout. Only a scorecard gives a `score`."""
     parts = {"train": partition.train, "holdout": partition.holdout}
     rows = pd.concat(rows.iloc[positions].assign(_part=name) for name, positions in parts.items())
-    scored = rows.filter(["_part", "label", WEIGHT]).rename(columns={"_part": "part"})
+    scored = rows.filter(["_part", "label", *weight_columns(rows)]).rename(columns={"_part": "part"})
     scored["probability"] = probabilities(pipeline, rows)
     card = scorecard_of(pipeline, scale)
     return scored.assign(score=card.score(rows)) if card else scored
-
-
-def by_part(scored: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    return {name: scored[scored["part"] == name] for name in ("train", "holdout")}
-
-
-def for_comparing(scored: pd.DataFrame) -> pd.DataFrame:
-    """The holdout. A model without points ranks it by its probability."""
-    holdout = by_part(scored)["holdout"]
-    return holdout if "score" in holdout else holdout.assign(score=-holdout["probability"])
 
 
 def benchmark_of(frame: pd.DataFrame, study: Study) -> pd.Series:

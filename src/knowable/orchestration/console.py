@@ -31,6 +31,8 @@ def summary(manifest: Record, folder: Path) -> str:
         lines.append(f"{words('leaks_lead')}: {words.names(headline['leaks'])}.")
     if "verdict" in headline:
         lines.append(words.verdict(headline["verdict"]))
+    if "monitor" in headline:
+        lines += words.monitoring(headline["monitor"])
     for metric, phrase in {"roc_auc": "holdout_scores", "spread": "holdout_ic"}.items():
         if metric in headline:
             lines.append(f"{words(phrase, **headline)} {words('looks', **headline)}")

@@ -9,7 +9,18 @@ import pandas as pd
 
 from knowable.artifacts import read_table
 
-USER_TEXT = ["feature", "other", "category", "bin", "subject", "parameter", "correlated_with", "from", "to"]
+USER_TEXT = [
+    "feature",
+    "other",
+    "category",
+    "bin",
+    "subject",
+    "parameter",
+    "correlated_with",
+    "period",
+    "from",
+    "to",
+]
 MOST_LINES = 20_000  # of a factor study's table, in the page and the workbook; its CSV may have millions
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 

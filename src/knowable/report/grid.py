@@ -25,6 +25,10 @@ SHARES = {
     "share",
     "coverage",
     "turnover",
+    "approval_rate",
+    "bads_declined",
+    "expected_rate",
+    "actual_rate",
 }
 AS_WRITTEN = {"C", "learning_rate", "lower_quantile", "upper_quantile", "alpha", "year"}
 RETURNS = {"spread", "break_even_cost", "excess_return", "gross", "benchmark", "net"}
@@ -39,6 +43,7 @@ TERMS = {
     "verdict",
     "check",
     "party",
+    "group",
     "outcome",
 }
 
@@ -87,6 +92,6 @@ def _cell(column: str, value: Any, words: Wording) -> Cell:
         return Cell(f"{value:.2%}", value)
     if column in AS_WRITTEN or column in ("blocks", "degrees", "components"):
         return Cell(f"{value:g}", value)
-    if column == "points" or column.endswith("_seconds"):
+    if (column == "points" and not isinstance(value, int)) or column.endswith("_seconds"):
         return Cell(f"{value:.1f}" if column == "points" else f"{value:.2f}", value)
     return Cell(f"{value:,}" if isinstance(value, int) else rounded(value), value)

@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from knowable.audits.checks import ALARMING
+from knowable.report import document
 from knowable.report.cells import MOST_LINES, typed_table
 from knowable.report.grid import Cell, grid
 from knowable.report.sentences import own_function
@@ -69,7 +70,11 @@ def render_page(
     return render(
         "page.html",
         words=words,
-        question=_question(study, words),
+        question=words("question.monitor", **facts["monitor"])
+        if "monitor" in facts
+        else _question(study, words),
+        monitoring=facts.get("monitor"),
+        answers=document.answers(sections, context) if document.has_card(context) else [],
         is_simulated=bool(study.simulate),
         verdict=context.tables["verdict"].iloc[0].to_dict() if "verdict" in files else None,
         key_figures=_key_figures(context) if "holdout" in files else [],
@@ -84,7 +89,7 @@ def render_page(
             *map(words.check, _limits(checks, words)),
         ],
         exchange=getattr(sections.get("federated", {}).get("federated_iv"), "sentence", None),
-        sections=sections,
+        sections=document.in_a_reviewers_order(sections) if document.has_card(context) else sections,
         absent=lambda name: table_words(name, study.language)["absent"],
     )
 

@@ -9,6 +9,7 @@ from knowable.runs.ledger import FORMULAS, LOOK, formulas_gone, looks_so_far
 from knowable.runs.storage import RESULTS, Record
 
 LEAKS = RESULTS / "data" / "leaks.json"
+MONITOR = RESULTS / "data" / "monitor.json"
 
 
 def headline(current: Collection[str], study: Path) -> Record:
@@ -37,6 +38,8 @@ def headline(current: Collection[str], study: Path) -> Record:
     if LEAKS.as_posix() in current:
         findings = json.loads((study / LEAKS).read_bytes())
         found["leaks"] = [one["subject"] for one in findings if one["status"] == "leak"]
+    if MONITOR.as_posix() in current:
+        found["monitor"] = json.loads((study / MONITOR).read_bytes())
     for row in rows("verdict"):
         word = row.pop("verdict")
         found["verdict"] = {"verdict": word} | {

@@ -64,7 +64,11 @@ def event_columns(
 
 
 def source_columns(
-    features: Features, universe: Universe, label: "Label | None", keys: Iterable[str] = ()
+    features: Features,
+    universe: Universe,
+    label: "Label | None",
+    keys: Iterable[str] = (),
+    benchmark: str | None = None,
 ) -> dict[str, Kind]:
     """A column that is used both as a number and as text is read as a number, and spelled out later."""
     kinds: dict[str, Kind] = {}
@@ -74,7 +78,7 @@ def source_columns(
         for name in filter(None, names):
             kinds[name] = max(kind, kinds.get(name, "auto"), key=precedence.index)
 
-    want("number", *features.numeric)
+    want("number", *features.numeric, benchmark)
     want("text", *features.categorical)
     want("auto", *features.neutralise)
     for kind, name in label.columns if label else []:

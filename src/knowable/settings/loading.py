@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 from knowable.errors import StudyError
 from knowable.labels import KINDS
 from knowable.notices import suggestion
+from knowable.settings.cards import card_features, monitoring_config, read_record
 from knowable.settings.study import Study
 
 CONFIG = Path("config/config.yaml")
@@ -46,7 +47,17 @@ def load_study(
         config = _merged(config, layer)
     _fill_in_sets(config, folder)
     _fill_in_queries(config, folder)
+    config = _with_its_card(config, folder)
     return checked(config, " + ".join([*(file.as_posix() for file in files), *["--config"] * bool(overlay)]))
+
+
+def _with_its_card(config: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """A monitor takes its features from the card, so that no edit of the config can change a score."""
+    card = monitor.get("card") if isinstance(monitor := config.get("monitor"), dict) else None
+    if not isinstance(card, str):
+        return config
+    record = read_record(folder / card.replace("\\", "/"))
+    return monitoring_config(config, checked(record["config"], card), card_features(record))
 
 
 def _fill_in_sets(config: dict[str, Any], folder: Path) -> None:

@@ -9,6 +9,7 @@ from knowable.labels import KINDS, AnyLabel
 from knowable.notices import suggestion
 from knowable.settings.analysis import Binning, Scorecard, Screening, Split, Transforms
 from knowable.settings.base import Section
+from knowable.settings.cards import Monitor
 from knowable.settings.columns import (
     Kind,
     ReadPlan,
@@ -44,7 +45,10 @@ class Study(Section):
     transforms: Transforms = Field(default_factory=Transforms, description="Clipping, encoding and PCA.")
     binning: Binning = Field(default_factory=Binning, description="Bins for WOE and IV.")
     screening: Screening = Field(default_factory=Screening, description="Which features are selected.")
-    scorecard: Scorecard = Field(default_factory=Scorecard, description="The scale of the points.")
+    scorecard: Scorecard = Field(default_factory=Scorecard, description="The points, reasons and benchmark.")
+    monitor: Monitor | None = Field(
+        None, description="Scores the panel with a frozen card, and fits nothing."
+    )
     model: Model = Field(default_factory=Model, description="The pipeline and its search.")
     resources: Resources = Field(default_factory=Resources, description="Memory for parallel fits.")
     federated: Federated | None = Field(None, description="An exchange with another party.")
@@ -70,6 +74,7 @@ class Study(Section):
             *timing,
             *self._model_faults(),
             *self._weight_faults(),
+            *self._card_faults(),
             *task_faults(self),
         ]:
             raise ValueError("\n  ".join(faults))
@@ -77,8 +82,9 @@ class Study(Section):
 
     @property
     def is_modelled(self) -> bool:
-        """False for a party to an exchange that lacks what a study of its own needs."""
-        return bool(self.label and self.features.names and (self.split.holdout_start or not self.panel.date))
+        """False for a monitor, and for a party to an exchange that lacks what a study of its own needs."""
+        has_holdout = self.split.holdout_start or not self.panel.date
+        return bool(self.label and self.features.names and has_holdout and not self.monitor)
 
     @property
     def sources(self) -> dict[str, StudySource]:
@@ -100,7 +106,8 @@ class Study(Section):
     def allows_repeats(self) -> bool:
         """Of an entity and a date, as when one customer takes two loans on a day."""
         looks_back = any(step.op in PAST_OPS for step in self.features.derived)
-        return bool(self.label and self.label.is_of_one_row and not (looks_back or self.panel.frequency))
+        is_of_one_row = self.label.is_of_one_row if self.label else self.monitor
+        return bool(is_of_one_row and not (looks_back or self.panel.frequency))
 
     @property
     def read_plan(self) -> ReadPlan:
@@ -108,8 +115,9 @@ class Study(Section):
         keys += [ours for events in self.events for ours in events.match]
         is_sampled = self.panel.frequency and not self.needs_every_date
         weight: dict[str, Kind] = {self.panel.weight: "number"} if self.panel.weight else {}
+        benchmark = self.scorecard.benchmark.column if self.scorecard.benchmark else None
         return ReadPlan(
-            columns=source_columns(self.features, self.universe, self.label, keys) | weight,
+            columns=source_columns(self.features, self.universe, self.label, keys, benchmark) | weight,
             others=self.features.has_python,
             since=first_date_needed(self.features, self.universe) if is_sampled else None,
             listed_from=self.universe.listed_from,
@@ -153,7 +161,7 @@ class Study(Section):
         names, role = self.features.names, self.federated.role if self.federated else None
         if not names and role != "labels":
             yield "features: list at least one column under numeric or categorical."
-        if not self.label and role != "features":
+        if not self.label and role != "features" and not self.monitor:
             yield "label: is missing. Name the column to predict, as in label: {kind: outcome, column: bad}."
         if self.label:
             yield from self.label.faults(self.panel, self.features)
@@ -230,7 +238,7 @@ class Study(Section):
         yield from (f"op {step.op}" for step in self.features.derived if step.op in PAST_OPS)
 
     def _dated_faults(self) -> Iterator[str]:
-        if not self.split.holdout_start and not self.federated:
+        if not self.split.holdout_start and not (self.federated or self.monitor):
             yield "split.holdout_start: is missing. Dated rows need the date on which the holdout begins."
         if self.split.holdout_share != Split().holdout_share:
             yield "split.holdout_share: is for undated rows. Dated rows use holdout_start."
@@ -269,6 +277,17 @@ class Study(Section):
             yield (
                 "model.resample: the rows that smote makes up have no panel.weight. Use class_weight: "
                 "balanced."
+            )
+
+    def _card_faults(self) -> Iterator[str]:
+        if self.monitor and (self.federated or (self.label and self.label.task != "classification")):
+            yield "monitor: watches a scorecard, and takes neither federated nor a return label."
+        if self.scorecard.integer and not any(model.has_scorecard for model in self.model.candidates):
+            yield "scorecard.integer: has no effect without points, which take a logistic model on WOE."
+        benchmark, unknown = self.scorecard.benchmark, self.label.outcome_columns if self.label else []
+        if benchmark and benchmark.column in (self.panel.entity, self.panel.date, *unknown):
+            yield (
+                f"scorecard.benchmark: {benchmark.column!r} is the id, the date or the outcome. Name a score."
             )
 
     def _model_faults(self) -> Iterator[str]:

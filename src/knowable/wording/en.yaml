@@ -62,7 +62,67 @@ looks_term: Looks at this holdout
 more_figures: "{count} more features"
 all_rows: "All {total:,} rows"
 some_rows: "The first {shown:,} of {total:,} rows; the CSV has them all"
+card:
+  compared: "On the {benchmark_rows:,} holdout rows that have {column}, its AUC is {benchmark_auc:.3f} and the model's {score_auc:.3f}: a difference of {auc_difference:+.3f}, with a 95% interval of {auc_difference_low:+.3f} to {auc_difference_high:+.3f}."
+  better: "The model ranks better."
+  worse: "The model ranks worse."
+  undecided: "That does not show either to be better."
+  strategy: Bad rate against approval rate
+  approved_bad_rate: bad rate of the approved
+  cutoff: cut-off
+  swaps: Bad rate of the rows on which the two scores disagree
+  swap_in: "swapped in: only the model approves"
+  swap_out: "swapped out: only the benchmark approves"
+  score_psi: PSI of the score against training
+  rates: Bad rate
+  feature_psi: PSI of each feature against training
+topic:
+  title: The card in brief
+  sample: Sample
+  label: Label
+  features: Features
+  points: Points
+  performance: Performance
+  cutoffs: Cut-offs
+  limits: Limits
+document:
+  keeps: "The universe keeps {rules}."
+  drops: "Rows with {rules} are dropped."
+  dates: "Training runs from {train[first_feature_date]} to {train[last_feature_date]}, and the holdout from {holdout[first_feature_date]} to {holdout[last_feature_date]}."
+  label_outcome: "A row is bad if {column} is {positive}."
+  label_performance: "A row is bad if, within {horizon_months} months, an event of {events} meets {bad}."
+  label_top_quantile: "A row is positive, and counts as bad below, if its growth in {column} over {horizon_months} months is among the highest of its date."
+  event_date: "Its {event_date} must also fall within {horizon_months} months."
+  negative: "It is good if {column} is {negative}, and otherwise has no label."
+  indeterminate: "Short of that, one that meets {indeterminate} leaves it without a label."
+  lag_days: "An outcome takes {lag_days} more days to be known."
+  observed_until: "Outcomes were observed until {observed_until}."
+  rates: "The bad rate is {train:.2%} in training and {holdout:.2%} in the holdout."
+  select_all: "Of {total} feature(s), the card uses {count}, with no screening: {names}."
+  select_screened: "Of {total} feature(s), screening leaves the card {count}: {names}."
+  select_stepwise: "Of {total} feature(s), screening passes {passed}, and stepwise selection keeps {count}: {names}."
+  scores: "On the holdout, the AUC is {roc_auc:.3f}, Gini {gini:.3f} and KS {ks:.3f}, and the score's PSI against training is {psi:.3f}."
+  accepted_only: "The card has seen only rows with a known outcome, so it is untested on applicants who were declined."
+  undated: "The rows have no dates, so nothing shows how it performs by period, or that it lasts."
+  unsteady: "The trend of {names} does not hold in every part of the data."
+  suspicious: "An IV over 0.5 is unusual: confirm that {names} was known at the decision."
+monitor:
+  stable: "The card holds. In {period} the score's PSI is {psi:.3f}, and its mean is {shift:+.1f} points from training."
+  moved: "The score holds, but a feature has moved. In {period} the score's PSI is {psi:.3f}, and its mean is {shift:+.1f} points from training."
+  watch: "The card needs watching. In {period} the score's PSI is {psi:.3f}, and its mean is {shift:+.1f} points from training."
+  shifted: "The card no longer fits the population. In {period} the score's PSI is {psi:.3f}, and its mean is {shift:+.1f} points from training."
+  slipped: "The card has slipped on its latest outcomes. In {period} the score's PSI is {psi:.3f}, and its mean is {shift:+.1f} points from training."
+  too_few: "Too few rows to tell whether the card holds: no period has {least}. Choose a longer monitor.period."
+  features: "Features that moved: {features}."
+  feature: "{feature} (PSI {psi:.2f}, {points_shift:+.1f} points)"
+  no_feature: "No feature has a PSI of 0.1 or more in that period."
+  no_labels: "No period has enough labels yet, so this is a judgement of stability alone."
+  rates: "In {period}, the last period with enough labels, {actual:.2%} went bad, where the card expected {expected:.2%}."
+  ranking: "Its AUC was {auc:.3f}, against {holdout_auc:.3f} on its holdout."
+  is_off: "The bad rate is further off than luck explains."
+  is_weaker: "The ranking has weakened by more than luck explains."
 question:
+  monitor: "Does the card {name} still hold?"
   return: "Can {features} rank the returns of the next {horizon} date(s)?"
   values: "{first} (or the like)"
   many: "these {count} features"
@@ -72,6 +132,11 @@ question:
   performance: "Can {features} tell whether {events} will show {bad} within {horizon_months} months?"
   federated: "How well do the other party's features predict {column}?"
 section:
+  sample: Sample
+  card: The card
+  performance: Performance
+  decisions: Cut-offs
+  monitor: Monitoring
   factors: "Factors"
   score: "Combined score"
   summary: Summary
@@ -118,6 +183,10 @@ reason:
   against_trend: runs against the trend that was set
   no_cut: no cut tells the classes apart
 figure:
+  strategy_curve: The strategy curve
+  swap_sets: Swap sets
+  monitor_score: The score by period
+  monitor_features: The features by period
   cumulative_ic: "Cumulative rank IC"
   ic_by_year: "Rank IC by year"
   ic_decay: "Rank IC by horizon"
@@ -166,6 +235,12 @@ figure:
   predicted: predicted for the holdout
 bin: {}
 term:
+  benchmark_auc: benchmark's AUC
+  score_auc: model's AUC on those rows
+  benchmark_rows: rows with the benchmark
+  auc_difference: difference in AUC
+  auc_difference_low: difference, low
+  auc_difference_high: difference, high
   rank_ic: "rank IC"
   ic: "IC"
   spread: "top less bottom"

@@ -53,6 +53,26 @@ class Wording:
             said += [self("verdict.no_direction")] * bool(row["verdict"] == "signal" and low <= 0)
         return self("space").join(said)
 
+    def benchmark(self, scores: dict[str, Any], column: str) -> str:
+        low, high = scores["auc_difference_low"], scores["auc_difference_high"]
+        word = "better" if low > 0 else "worse" if high < 0 else "undecided"
+        return self("space").join([self("card.compared", column=column, **scores), self(f"card.{word}")])
+
+    def monitoring(self, found: dict[str, Any]) -> list[str]:
+        """Whether the card holds, then which features moved, then how its last labels came out."""
+        said = [self(f"monitor.{found['word']}", **found)]
+        if found["word"] == "too_few":
+            return said
+        moved = [self("monitor.feature", **one) for one in found["moved"]]
+        said.append(
+            self("monitor.features", features=self.names(moved)) if moved else self("monitor.no_feature")
+        )
+        if not (outcome := found["outcome"]):
+            return [*said, self("monitor.no_labels")]
+        keys = ["rates", *["ranking"] * (outcome["auc"] is not None)]
+        keys += [key for key in ("is_off", "is_weaker") if outcome[key]]
+        return [*said, self("space").join(self(f"monitor.{key}", **outcome) for key in keys)]
+
     def check(self, check: dict[str, Any]) -> str:
         return (
             self(f"check.{check.get('phrase', check['check'])}", **check)

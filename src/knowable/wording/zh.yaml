@@ -62,7 +62,67 @@ looks_term: 留出集查看次数
 more_figures: "其余 {count} 个特征"
 all_rows: "全部 {total:,} 行"
 some_rows: "共 {total:,} 行，此处为前 {shown:,} 行；完整内容见 CSV"
+card:
+  compared: "留出集中有 {column} 的 {benchmark_rows:,} 行上，它的 AUC 为 {benchmark_auc:.3f}，模型为 {score_auc:.3f}，相差 {auc_difference:+.3f}（95% 区间 {auc_difference_low:+.3f} 至 {auc_difference_high:+.3f}）。"
+  better: 模型的区分能力更强。
+  worse: 模型的区分能力更弱。
+  undecided: 尚不能判定孰优孰劣。
+  strategy: 通过率与坏账率
+  approved_bad_rate: 通过者坏账率
+  cutoff: 分数线
+  swaps: 两种分数意见不一的申请的坏账率
+  swap_in: 换入：仅模型通过
+  swap_out: 换出：仅现行分数通过
+  score_psi: 分数相对于训练集的 PSI
+  rates: 坏账率
+  feature_psi: 各特征相对于训练集的 PSI
+topic:
+  title: 评分卡概览
+  sample: 样本
+  label: 好坏定义
+  features: 入模特征
+  points: 分值
+  performance: 模型表现
+  cutoffs: 分数线
+  limits: 局限
+document:
+  keeps: "研究范围限于 {rules}。"
+  drops: "剔除 {rules} 的行。"
+  dates: "训练集为 {train[first_feature_date]} 至 {train[last_feature_date]}，留出集为 {holdout[first_feature_date]} 至 {holdout[last_feature_date]}。"
+  label_outcome: "{column} 为 {positive} 的记为坏。"
+  label_performance: "{horizon_months} 个月内，{events} 中有记录满足 {bad} 的记为坏。"
+  label_top_quantile: "{horizon_months} 个月内 {column} 增幅位居同期前列的为正例，下文按“坏”计。"
+  event_date: "同时要求 {event_date} 落在 {horizon_months} 个月之内。"
+  negative: "{column} 为 {negative} 的记为好，其余没有标签。"
+  indeterminate: "未达到坏、但满足 {indeterminate} 的为灰样本，没有标签。"
+  lag_days: "结果还需 {lag_days} 天才能得知。"
+  observed_until: "表现观察至 {observed_until}。"
+  rates: "训练集的坏账率为 {train:.2%}，留出集为 {holdout:.2%}。"
+  select_all: "共 {total} 个特征，未经筛选，{count} 个入模：{names}。"
+  select_screened: "共 {total} 个特征，筛选后 {count} 个入模：{names}。"
+  select_stepwise: "共 {total} 个特征，{passed} 个通过初筛，逐步回归保留 {count} 个：{names}。"
+  scores: "留出集的 AUC 为 {roc_auc:.3f}，Gini 为 {gini:.3f}，KS 为 {ks:.3f}；分数相对于训练集的 PSI 为 {psi:.3f}。"
+  accepted_only: 评分卡只见过已有表现的样本，对曾被拒绝的申请人未经检验。
+  undated: 数据没有日期，无法给出分期表现，也无从得知效果能否持续。
+  unsteady: "{names} 的趋势并非在每部分样本上都成立。"
+  suspicious: "IV 超过 0.5 并不常见，请确认 {names} 在决策时已知。"
+monitor:
+  stable: "评分卡仍然有效。{period} 的分数 PSI 为 {psi:.3f}，平均分较训练集变动 {shift:+.1f} 分。"
+  moved: "分数保持稳定，但有特征发生偏移。{period} 的分数 PSI 为 {psi:.3f}，平均分较训练集变动 {shift:+.1f} 分。"
+  watch: "评分卡需要关注。{period} 的分数 PSI 为 {psi:.3f}，平均分较训练集变动 {shift:+.1f} 分。"
+  shifted: "客群已明显偏移，评分卡不再适用。{period} 的分数 PSI 为 {psi:.3f}，平均分较训练集变动 {shift:+.1f} 分。"
+  slipped: "从最新的表现看，评分卡已出现衰减。{period} 的分数 PSI 为 {psi:.3f}，平均分较训练集变动 {shift:+.1f} 分。"
+  too_few: "样本太少，无法判断评分卡是否仍然有效：没有一期达到 {least} 行。请把 monitor.period 设得更长。"
+  features: "发生偏移的特征：{features}。"
+  feature: "{feature}（PSI {psi:.2f}，{points_shift:+.1f} 分）"
+  no_feature: 该期各特征的 PSI 均低于 0.1。
+  no_labels: 各期的标签都还不够，以上仅依据稳定性判断。
+  rates: "标签充足的最近一期是 {period}：实际坏账率为 {actual:.2%}，评分卡预期为 {expected:.2%}。"
+  ranking: "该期 AUC 为 {auc:.3f}，建模时留出集为 {holdout_auc:.3f}。"
+  is_off: 坏账率的偏差已非偶然。
+  is_weaker: 区分能力的下降已非偶然。
 question:
+  monitor: "评分卡 {name} 是否仍然有效？"
   return: "{features}能否预测未来 {horizon} 期收益的排序？"
   values: "{first} 等"
   many: "这 {count} 个特征"
@@ -72,6 +132,11 @@ question:
   performance: "{features}能否预测 {horizon_months} 个月内 {events} 是否会出现 {bad}？"
   federated: "对方的特征对 {column} 有多强的预测力？"
 section:
+  sample: 样本
+  card: 评分卡
+  performance: 模型表现
+  decisions: 审批策略
+  monitor: 监控
   factors: "因子"
   score: "合成得分"
   summary: 概要
@@ -118,6 +183,10 @@ reason:
   against_trend: 与设定的趋势相反
   no_cut: 没有能区分两类的切点
 figure:
+  strategy_curve: 策略曲线
+  swap_sets: 置换分析
+  monitor_score: 各期的分数表现
+  monitor_features: 各期的特征稳定性
   cumulative_ic: "累计秩 IC"
   ic_by_year: "各年秩 IC"
   ic_decay: "各持有期的秩 IC"
@@ -169,6 +238,9 @@ term:
   {rank_ic: 秩 IC, ic: IC, spread: 多空收益差, price_jump: 价格跳变, on_time: 按期卖出, waited: 延后卖出, carried: 按最后价格计, not_entered: 未能买入, too_late: 收益未出,
    roc_auc: ROC AUC, pr_auc: PR-AUC, ks: KS, base_rate: 正例比例, threshold: 阈值, precision: 精确率, recall: 召回率,
    fit: 拟合, purged: 清除, validation: 验证, holdout: 留出集, train: 训练集, all: 全部, complete: 特征齐全,
+   benchmark_auc: 现行分数的 AUC, score_auc: 模型在这些行上的 AUC, benchmark_rows: 有现行分数的行数, auc_difference: AUC 之差,
+   auc_difference_low: 差值下限, auc_difference_high: 差值上限, both: 都通过, swap_in: 换入, swap_out: 换出, neither: 都拒绝,
+   stable: 稳定, watch: 需关注, shifted: 已偏移, too_few: 样本太少, outside_universe: 不在研究范围内, no_label: 没有标签, unused: 未使用,
    signal: 存在信号, no_evidence: 没有证据, too_few_dates: 日期太少,
    clean: 无泄漏, leak: 泄漏, untested: 未检验, random: 随机,
    none: 无, weak: 弱, medium: 中, strong: 强, suspicious: 可疑,
@@ -198,6 +270,9 @@ column:
    holds: 成立, method: 方法, bins: 箱数, fit_seconds: 拟合秒数, wall_seconds: 耗时秒数, label: 标签, weight: 权重,
    item: 项目, value: 值, step: 步骤, parameter: 参数, layout: 存储方式, bytes: 字节数, density: 非零占比, workers: 并行数,
    metric: 指标, date: 日期, base_rate: 正例比例, verdict: 结论, low: 区间下限, high: 区间上限, blocks: 时间块数, degrees: 自由度,
+   score: 分数, lowest_score: 最低分, highest_score: 最高分, approval_rate: 通过率, bad_rate: 坏账率, bads_declined: 坏客户拒绝率,
+   group: 分组, period: 时段, mean_score: 平均分, labelled_rows: 有标签的行数, expected_rate: 预期坏账率, actual_rate: 实际坏账率,
+   points_shift: 分值变动, unseen_rows: 未见过的取值,
    rank_ic_low: 秩 IC 下限, rank_ic_high: 秩 IC 上限,
    party: 持有方, ordered: 有序, merged_bin: 合并后的箱, merged_woe: 合并后 WOE, merged_bins: 合并后箱数, merged_iv: 合并后 IV,
    class_weight: 类别权重, points: 分值, band: 分数段, mean_probability: 平均预测概率, lift: 提升度}

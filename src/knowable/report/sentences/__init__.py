@@ -13,12 +13,13 @@ from knowable.report.sentences import (
     federated,
     holdout,
     model,
+    monitor,
     score,
     splits,
     transforms,
 )
 
-SECTIONS = (data, splits, transforms, features, model, holdout, federated, factors, score)
+SECTIONS = (data, splits, transforms, features, model, holdout, federated, factors, score, monitor)
 
 
 def own_function(section: str, name: str) -> Any:

@@ -61,3 +61,12 @@ def leak_audit_shown(table: pd.DataFrame, context: Context) -> pd.DataFrame:
 
 def return_audit(table: pd.DataFrame, context: Context) -> Phrases:
     yield "sentence", dict(zip(table["outcome"], table["rows"], strict=True)) | {"total": table["rows"].sum()}
+
+
+def sample_audit(table: pd.DataFrame, context: Context) -> Phrases:
+    counts = dict(zip(table["part"], table["rows"], strict=True))
+    yield "sentence", counts | {"total": table["rows"].sum()}
+    if counts["unused"]:
+        yield "unused", counts
+    if column := context.study.panel.weight:
+        yield "weighted", {"column": column}

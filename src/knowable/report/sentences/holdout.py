@@ -6,6 +6,7 @@ from knowable.report.sentences.facts import Context, Phrases, items_of, without_
 
 WEAK_LIFT = 1.25
 RARE = 0.3
+QUOTED_APPROVAL = 0.8
 
 
 def holdout(table: pd.DataFrame, context: Context) -> Phrases:
@@ -15,6 +16,8 @@ def holdout(table: pd.DataFrame, context: Context) -> Phrases:
         "none_flagged" if pd.isna(scores["precision"]) else "threshold",
         scores | vars(context.study.model.costs),
     )
+    if benchmark := context.study.scorecard.benchmark:
+        yield "benchmark", {"sentence": context.words.benchmark(scores, benchmark.column)}
     if scores["pr_auc"] < WEAK_LIFT * scores["base_rate"]:
         yield "caution_weak", {}
     if scores["base_rate"] < RARE:
@@ -53,3 +56,25 @@ def score_bands(table: pd.DataFrame, context: Context) -> Phrases:
         "sentence" if len(rates) > 1 else "one_band",
         {"riskiest": rates.iloc[0], "safest": rates.iloc[-1], "psi": later["psi"].sum()},
     )
+
+
+def cutoffs(table: pd.DataFrame, context: Context) -> Phrases:
+    if (later := table[table["part"] == "holdout"].dropna()).empty:
+        yield "none_approved", {}
+        return
+    line = later.loc[(later["approval_rate"] - QUOTED_APPROVAL).abs().idxmin()].to_dict()
+    yield "sentence", line | {"everyone": items_of(context.tables["holdout"])["base_rate"]}
+
+
+def cutoffs_shown(table: pd.DataFrame, context: Context) -> pd.DataFrame:
+    return table.sort_values("part", kind="stable")
+
+
+def swap_sets(table: pd.DataFrame, context: Context) -> Phrases:
+    assert context.study.scorecard.benchmark
+    groups = table[table["approval_rate"] == QUOTED_APPROVAL].set_index("group")
+    facts = {"rate": QUOTED_APPROVAL, "column": context.study.scorecard.benchmark.column}
+    is_same = groups.loc[["swap_in", "swap_out"], "bad_rate"].isna().any()
+    yield "same" if is_same else "sentence", facts | groups.to_dict("index")
+    if rows := context.tables["split_audit"]["rows"].iloc[1] - groups["rows"].sum():
+        yield "caution_left_out", facts | {"rows": rows}

@@ -1,0 +1,155 @@
+"""From a study's current results to a card that needs none of them."""
+
+import json
+import os
+import re
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pandas as pd
+
+from knowable.artifacts import read_frame, write_json, write_text
+from knowable.binning.scorecard import Scorecard
+from knowable.cards.card import file_digest
+from knowable.cards.monitoring import distributions
+from knowable.cards.pmml import to_pmml
+from knowable.errors import StudyError, listing
+from knowable.notices import warn
+from knowable.orchestration.set_values import with_set_values
+from knowable.packaged_workflow import ROOT
+from knowable.reading.locate import source_files
+from knowable.runs.code import Code
+from knowable.runs.history import read_manifest
+from knowable.runs.runner import undeclared_reads
+from knowable.runs.saved_model import FOLDS, ROWS, SavedModel, refuse_changed, saved_model
+from knowable.runs.stage import changes
+from knowable.runs.storage import MANIFEST, REPORT, RESULTS, Record, lock_study
+from knowable.settings.cards import FILES, RECORD, sealed
+from knowable.settings.loading import CONFIG, load_study
+from knowable.splits.partition import Partition
+
+CARDS = Path("cards")
+NAME = re.compile(r"\w(?:[\w.+-]{0,98}\w)?")
+POINTS = RESULTS / "model" / "scorecard.json"
+COPIED = (REPORT, RESULTS / "model" / "scorecard.sql", RESULTS / "model" / "features.sql")
+
+
+def freeze(folder: Path, name: str) -> Path:
+    """The card appears whole, or not at all."""
+    target = folder / CARDS / name
+    if not NAME.fullmatch(name):
+        raise StudyError(f"{name!r} cannot name a card. Use letters, digits, _ and -, as in 2025a.")
+    if target.exists():
+        raise StudyError(f"{target} exists, and a card is never replaced. Choose another name.")
+    model = saved_model(folder)
+    with ExitStack() as stack:
+        stack.callback(lock_study(folder).release)
+        manifest = _current_manifest(model)
+        card = Scorecard.from_json((folder / POINTS).read_text(encoding="utf-8"))
+        target.parent.mkdir(exist_ok=True)
+        with TemporaryDirectory(prefix=".", dir=target.parent) as scratch:
+            (draft := Path(scratch, name, FILES)).mkdir(parents=True)
+            _write(draft.parent, card, model, manifest)
+            draft.parent.rename(target)
+    if model.leaking:
+        warn("frozen_leak", names=listing(model.leaking))
+    return target
+
+
+def _current_manifest(model: SavedModel) -> Record:
+    """Refuses results that the next run would not leave as they are."""
+    folder, manifest = model.folder, read_manifest(model.folder / MANIFEST)
+    assert manifest
+    if not model.chosen.has_scorecard:
+        raise StudyError(
+            "The model has no scorecard to freeze. That takes a logistic model with encoding: woe."
+        )
+    if not manifest["run"] or REPORT.as_posix() not in model.digests:
+        raise StudyError(f"A card needs a whole, current run with its report. First: knowable run {folder}")
+    study = with_set_values(load_study([folder / CONFIG], folder=folder), folder)
+    if keys := [key for key, _, _ in changes(*(one.model_dump(mode="json") for one in (model.study, study)))]:
+        raise StudyError(
+            f"The model is stale: {CONFIG.as_posix()} differs from its run's config in {listing(keys)}. Run "
+            "the study again, with any --config written into that file."
+        )
+    code, scripts = Code(folder), ROOT / "workflow" / "scripts"
+    for script in (scripts / f"{stage}.py" for stage in ("read", "panel", "labels", "fit", "scorecard")):
+        if not code.of_script(script).code.items() <= manifest["code"].items():
+            raise StudyError(
+                "The model is stale: another version of Knowable fitted it. Run the study again."
+            )
+    for source in study.sources.values():
+        try:
+            refuse_changed(_as_named(source_files(source.path, folder), folder), model.digests, folder)
+        except StudyError as error:
+            raise StudyError(f"The model is stale. {error}") from None
+    refuse_changed([POINTS, *COPIED], model.digests, folder)
+    if json.loads((folder / POINTS).read_bytes()) is None:
+        raise StudyError("The model has no scorecard to freeze, as no feature was selected.")
+    return manifest
+
+
+def _as_named(files: list[Path], folder: Path) -> list[Path]:
+    return [file.relative_to(folder) if file.is_relative_to(folder) else file for file in files]
+
+
+def _write(target: Path, card: Scorecard, model: SavedModel, manifest: Record) -> None:
+    folder, config = model.folder, model.study.model_dump(mode="json")
+    files = {name: folder / name for name in _code_files(config, manifest, folder)}
+    joins = []
+    for join in model.study.joins:
+        is_kept = not (join.known_from or join.url_from)  # a history or a database moves on, and is read anew
+        joins.append(_in_card(join.path, folder) if is_kept else None)
+        files |= {
+            _in_card(file, folder): file for file in source_files(join.path, folder.absolute()) if is_kept
+        }
+    for name, file in files.items():
+        (target / FILES / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, target / FILES / name)
+    for file in COPIED:
+        shutil.copyfile(folder / file, target / file.name)
+    write_text(to_pmml(card, target.name), target / "card.pmml")
+    final = Partition.from_frame(read_frame(folder / FOLDS)).final
+    record = {
+        "name": target.name,
+        **{key: manifest[key] for key in ("run", "time", "version")},
+        "decision_date": None if pd.isna(final.decision_date) else f"{final.decision_date:%Y-%m-%d}",
+        "holdout_auc": manifest["headline"]["roc_auc"],
+        "leaks": model.leaking,
+        "scorecard": json.loads(card.to_json()),
+        "training": distributions(card, read_frame(folder / ROWS).iloc[final.fit]),
+        "config": config,
+        "joins": joins,
+        "files": {name: file_digest(target / FILES / name) for name in sorted(files)},
+    }
+    write_json(sealed(record), target / RECORD)
+
+
+def _code_files(config: dict[str, Any], manifest: Record, folder: Path) -> list[str]:
+    """The python features' modules and what they read, all of which `config` then declares."""
+    noticed = sorted({file for stage in manifest["stages"].values() for file in undeclared_reads(stage)})
+    code, files = Code(folder), []
+    for step in config["features"]["derived"]:
+        if step["function"]:
+            step["inputs"] = list(dict.fromkeys([*step["inputs"], *noticed]))
+            named = [Path(step["function"].rpartition(":")[0]), *map(Path, step["inputs"])]
+            files += [
+                one for file in named for one in (code.user_files(file) if file.suffix == ".py" else [file])
+            ]
+    if outside := [file for file in files if file.is_absolute() or ".." in file.parts]:
+        raise StudyError(
+            f"A card keeps its own copy of a feature's files, and {outside[0]} lies outside the study. Move "
+            "it in, name it from the study's folder, and run again."
+        )
+    return [file.as_posix() for file in files]
+
+
+def _in_card(path: str | Path, folder: Path) -> str:
+    """The same names on the way, as a pattern may take a column from them."""
+    whole, study = (Path(os.path.abspath(one)) for one in (folder / Path(path).expanduser(), folder))  # noqa: PTH100
+    return (
+        whole.relative_to(study) if whole.is_relative_to(study) else Path("outside", *whole.parts[1:])
+    ).as_posix()
