@@ -133,7 +133,7 @@ def _warn_of_other_units(rescaled: Counter[str], study: Study, folder: Path) -> 
 
 
 def for_scoring(study: Study, selected: list[str]) -> Study:
-    """New rows have no outcome to filter on, no weight and no benchmark, and come after the universe's end."""
+    """New rows have no outcome to filter on, weight or benchmark, and come after the universe's end."""
     assert study.label
     unknown = study.label.outcome_columns
     filters = {

@@ -1,4 +1,4 @@
-"""A scorecard's report as its reviewer reads it: the questions first, and then the evidence in their order."""
+"""A scorecard's report as its reviewer reads it: the answers first, then the evidence in their order."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple

@@ -1,0 +1,122 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import ks_2samp
+from sklearn.metrics import roc_auc_score
+
+from knowable.cards.monitoring import Monitored, distributions, periods_of
+from knowable.weights import with_weights
+from knowable.wording.words import Wording
+from tests.cards.books import CITY, DEBT, book, card_of
+
+TRAIN = book(20_000)
+CARD = card_of(TRAIN, integer=True)
+TRAINING, AUC = distributions(CARD, TRAIN), roc_auc_score(TRAIN["label"], -CARD.score(TRAIN))
+
+
+def monitored(*months):
+    rows = pd.concat(months, keys=[f"2025-{n + 1:02}" for n in range(len(months))]).reset_index(
+        0, names="month"
+    )
+    return Monitored(CARD, TRAINING, rows.reset_index(drop=True), rows["month"].reset_index(drop=True))
+
+
+def said(found):
+    assert len(Wording("zh").monitoring(finding := found.finding(AUC))) == len(
+        Wording("en").monitoring(finding)
+    )
+    return " ".join(Wording("en").monitoring(finding))
+
+
+def test_fresh_rows_of_the_same_population_stay_stable():
+    months = [book(500, seed) for seed in range(1, 41)]
+    assert set(monitored(*months).score_table()["status"]) == {"stable"}
+    assert sum(monitored(month).finding(AUC)["word"] == "stable" for month in months) >= 39
+
+
+def test_a_planted_shift_is_named_and_its_points_explain_the_mean_score():
+    later = book(2000, 2)
+    found = monitored(book(2000, 1), later.assign(**{DEBT: later[DEBT] + 1.5}))
+    score, features = found.score_table(), found.feature_table()
+    assert score["status"].tolist() == ["stable", "shifted"]
+    assert features.query("psi >= 0.1")[["period", "feature"]].to_numpy().tolist() == [["2025-02", DEBT]]
+    shifts = features.groupby("period")["points_shift"].sum()
+    np.testing.assert_allclose(shifts, score["mean_score"] - CARD.score(TRAIN).mean())
+    assert "no longer fits" in said(found) and f"moved: {DEBT} (PSI" in said(found)
+
+
+def test_the_measures_are_the_textbooks():
+    rows = book(3000, 1).assign(twin=lambda rows: rows["twin"].mask(rows.index < 600, 0.9))
+    rows.loc[:6, CITY], rows["label"] = "Atlantis", rows["label"].where(rows.index % 3 > 0)
+    found, known = monitored(rows), rows.dropna(subset="label")
+    line, features, scores = (
+        found.score_table().iloc[0],
+        found.feature_table().set_index("feature"),
+        CARD.score(known),
+    )
+    assert (line["rows"], line["labelled_rows"], line["actual_rate"]) == (
+        3000,
+        2000,
+        pytest.approx(known["label"].mean()),
+    )
+    assert line["expected_rate"] == pytest.approx(CARD.scored(CARD.locate(known))["probability"].mean())
+    assert line["roc_auc"] == pytest.approx(roc_auc_score(known["label"], -scores))
+    assert line["ks"] == pytest.approx(
+        ks_2samp(scores[known["label"] == 1], scores[known["label"] == 0]).statistic
+    )
+    assert features["unseen_rows"].tolist() == [0, 0, 7, 0]
+
+    def index(values, edges):
+        before, after = (np.histogram(values(one), edges)[0] / len(one) for one in (TRAIN, rows))
+        return (after - before) @ np.log(after / before)
+
+    deciles = np.unique(np.sort(CARD.score(TRAIN))[2000::2000])
+    assert line["psi"] == pytest.approx(index(CARD.score, [-np.inf, *deciles, np.inf]))
+    assert features.loc["twin", "psi"] == pytest.approx(
+        index(lambda one: one["twin"], [-1e4, -1, 0.15, 0.75, 2])
+    )
+
+
+def test_fifty_rows_are_too_few_and_the_period_before_is_judged():
+    assert "Too few rows" in said(monitored(book(50, 1)))
+    found = monitored(book(900, 1), book(50, 2))
+    assert found.score_table()["status"].tolist() == ["stable", "too_few"] and "In 2025-01" in said(found)
+
+
+def test_a_month_without_labels_shows_stability_only():
+    found = monitored(book(900, 1).assign(label=np.nan))
+    line = found.score_table().iloc[0]
+    assert line[["expected_rate", "actual_rate", "roc_auc", "ks"]].isna().all() and line["status"] == "stable"
+    assert "stability alone" in said(found)
+
+
+def test_a_stable_score_that_no_longer_predicts_does_not_hold():
+    rows = book(3000, 1)
+    shuffled = said(monitored(rows.assign(label=rows["label"].to_numpy()[::-1]), rows.assign(label=np.nan)))
+    assert "has slipped" in shuffled and "ranking has weakened" in shuffled
+    assert "bad rate is further off" in said(monitored(rows.assign(label=rows["label"] * (rows.index % 2))))
+
+
+def test_a_whole_weight_equals_repeating_the_row():
+    rows, times = book(900, 1), np.resize([1, 3, 2], 900)
+    weighted, repeated = (
+        monitored(with_weights(rows, 100.0 * times)),
+        monitored(rows.loc[rows.index.repeat(times)]),
+    )
+    counts = ["rows", "labelled_rows"]
+    pd.testing.assert_frame_equal(
+        weighted.score_table().drop(columns=[*counts, "weight"]), repeated.score_table().drop(columns=counts)
+    )
+    pd.testing.assert_frame_equal(weighted.feature_table(), repeated.feature_table())
+
+
+@pytest.mark.parametrize(
+    ("period", "names"),
+    [
+        ("month", ["2024-12", "2025-01"]),
+        ("quarter", ["2024Q4", "2025Q1"]),
+        ("week", ["2024-12-30/2025-01-05"] * 2),
+    ],
+)
+def test_periods_are_named(period, names):
+    assert periods_of(pd.Series(pd.to_datetime(["2024-12-31", "2025-01-01"])), period).tolist() == names
