@@ -47,6 +47,7 @@ bench: install .venv-binning .venv-heu
 	$(BIN)/python benchmarks/verdict.py
 	$(if $(RELEASE),$(BIN)/python benchmarks/scorecard.py --release $(RELEASE) $(if $(LOANS),--study $(LOANS)))
 	.venv-binning/bin/python benchmarks/binning.py $(if $(CREDIT),--credit $(CREDIT))
+	.venv-binning/bin/python benchmarks/stepwise.py
 	$(BIN)/python benchmarks/federated.py $$(test -d .venv-heu && echo --heu .venv-heu/bin/python)
 
 # The peers have environments of their own. sf-heu installs on few platforms, and is left out on the others.

@@ -20,7 +20,10 @@ X = pd.DataFrame({"age": np.repeat([20.0, 30, 40, 50], 50), "home": ["own", "ren
 Y = np.concatenate([np.arange(50) < positives for positives in (45, 31, 15, 5)]).astype(int)
 
 
-@parametrize_with_checks([Binner()])
+WITH_ZEROS = {"check_sample_weight_equivalence_on_dense_data": "a weight of 0 is refused"}
+
+
+@parametrize_with_checks([Binner()], expected_failed_checks=lambda _: WITH_ZEROS)
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
 

@@ -38,6 +38,25 @@ use rule heavy as fit with:
         settings=uses("search_preparation"),
 
 
+if any(candidate.select == "stepwise" for candidate in study.model.candidates):
+
+    use rule small as stepwise with:
+        input:
+            pipeline=rules.fit.output.pipeline,
+        output:
+            table=table("stepwise", "model", key=["step"]),
+
+
+if any(candidate.has_scorecard for candidate in study.model.candidates):
+
+    use rule small as coefficients with:
+        input:
+            **ROWS,
+            pipeline=rules.fit.output.pipeline,
+        output:
+            table=table("coefficients", "model", key=["feature"]),
+
+
 use rule small as inspect_pipeline with:
     input:
         **ROWS,

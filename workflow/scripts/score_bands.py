@@ -3,6 +3,7 @@ from knowable.modelling.holdout import score_bands
 from knowable.modelling.pipeline import probabilities
 from knowable.modelling.saving import load_pipeline
 from knowable.runs.job import Job
+from knowable.weights import weight_columns
 
 
 def main(job: Job) -> None:
@@ -10,7 +11,7 @@ def main(job: Job) -> None:
     pipeline = load_pipeline(job.input.pipeline)
     parts = {"train": rows.iloc[partition.train], "holdout": rows.iloc[partition.holdout]}
     scored = {
-        name: part[["label"]].assign(probability=probabilities(pipeline, part))
+        name: part[["label", *weight_columns(part)]].assign(probability=probabilities(pipeline, part))
         for name, part in parts.items()
     }
     write_table(score_bands(scored), job.output.table)

@@ -3,13 +3,14 @@ from knowable.binning.binner import Binner
 from knowable.binning.sql import bins_query
 from knowable.binning.tables import woe_bins
 from knowable.runs.job import Job
+from knowable.weights import weights_of
 
 
 def main(job: Job) -> None:
     rows, partition = read_rows(job.input)
     train = rows.iloc[partition.train]
     binner = Binner(**job.settings.binning.model_dump()).fit(
-        train[job.settings.features.names], train["label"]
+        train[job.settings.features.names], train["label"], weights_of(train)
     )
     write_table(woe_bins(binner), job.output.table)
     write_text(binner.to_json(), job.output.bins)

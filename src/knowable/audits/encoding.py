@@ -1,10 +1,12 @@
 """Target encodings from each fold's past, beside the leaky ones that see a row's own label."""
 
+import numpy as np
 import pandas as pd
 
 from knowable.splits.partition import Partition
 from knowable.splits.purge import Positions
 from knowable.transforms.target_encoder import PointInTimeTargetEncoder, on_one_date
+from knowable.weights import at_mean_one, weight_columns, weights_of
 
 MISSING = "(missing)"
 
@@ -16,11 +18,16 @@ def encodings(
     X = on_one_date(rows[categorical])
 
     def fitted(positions: Positions) -> PointInTimeTargetEncoder:
-        return PointInTimeTargetEncoder(smoothing).fit(X.iloc[positions], rows["label"].iloc[positions])
+        return PointInTimeTargetEncoder(smoothing).fit(
+            X.iloc[positions], rows["label"].iloc[positions], weights_of(rows, positions)
+        )
 
     whole, parts = fitted(partition.train), []
     for fold in partition.folds:
-        later, keys = X.iloc[fold.validation], rows[["entity", "feature_date"]].iloc[fold.validation]
+        later, keys = (
+            X.iloc[fold.validation],
+            rows[["entity", "feature_date", *weight_columns(rows)]].iloc[fold.validation],
+        )
         honest, leaky = fitted(fold.fit).transform(later), whole.transform(later)
         parts += [
             keys.assign(
@@ -36,9 +43,19 @@ def encodings(
 
 def encoding_comparison(encoded: pd.DataFrame) -> pd.DataFrame:
     gaps = encoded.assign(gap=(encoded["out_of_fold"] - encoded["whole_sample"]).abs())
-    return gaps.groupby(["feature", "category"], as_index=False).agg(
+    groups = gaps.groupby(["feature", "category"], as_index=False)
+    table = groups.agg(
         rows=("gap", "size"),
         out_of_fold=("out_of_fold", "mean"),
         whole_sample=("whole_sample", "first"),
         mean_abs_difference=("gap", "mean"),
     )
+    if (weights := weights_of(encoded)) is not None:
+        lines, scaled = groups.ngroup().to_numpy(), at_mean_one(weights)
+        table.insert(3, "weight", np.bincount(lines, weights))
+        for column, values in {
+            "out_of_fold": gaps["out_of_fold"],
+            "mean_abs_difference": gaps["gap"],
+        }.items():
+            table[column] = np.bincount(lines, scaled * values) / np.bincount(lines, scaled)
+    return table

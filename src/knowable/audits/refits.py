@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from knowable.audits.scaling import winsor_audit
+from knowable.audits.scaling import totals, winsor_audit
 from knowable.errors import Finding
 from knowable.modelling.search import cross_validate, fold_means
 from knowable.settings.model import Candidate
 from knowable.settings.pipeline import Preparation
 from knowable.splits.partition import Partition
+from knowable.weights import weights_of
 
 WINSORS = [(0.0, 1.0), (0.01, 0.99), (0.025, 0.975), (0.05, 0.95)]
 
@@ -36,6 +37,7 @@ def winsor_sensitivity(
     rows: pd.DataFrame, partition: Partition, model: Candidate, preparation: Preparation, workers: int
 ) -> pd.DataFrame:
     train, records, scores = rows[preparation.numeric].iloc[partition.train], [], None
+    weights = weights_of(rows, partition.train)
     for winsor in sorted({*WINSORS, preparation.winsor}):
         if not scores or model.encoding != "woe":  # bins are cut on unclipped values
             results = cross_validate(
@@ -43,8 +45,8 @@ def winsor_sensitivity(
             )
             scores = fold_means(results[model])
         clipped = np.average(
-            winsor_audit(train, train.head(0), winsor)["train_clipped"].fillna(0),
-            weights=train.count() if train.count().any() else None,
+            winsor_audit(train, train.head(0), winsor, weights)["train_clipped"].fillna(0),
+            weights=totals(train.notna(), weights) if train.count().any() else None,
         )
         records.append(
             {"lower_quantile": winsor[0], "upper_quantile": winsor[1], "train_clipped": clipped} | scores

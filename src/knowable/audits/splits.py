@@ -6,6 +6,7 @@ import pandas as pd
 from knowable.errors import Finding, StudyError
 from knowable.splits.partition import ROLES, Partition
 from knowable.splits.purge import Fold
+from knowable.weights import Weights, mean, total_weight, weights_of
 
 
 def complete(rows: pd.DataFrame, partition: Partition) -> Partition:
@@ -54,9 +55,10 @@ def split_audit(rows: pd.DataFrame, partition: Partition, embargo_days: int) -> 
                     "last_feature_date": held["feature_date"].max(),
                     "last_label_date": held["label_available_date"].max(),
                     "rows": len(held),
+                    **total_weight(weights_of(held)),
                     "purged": len(final.purged) * is_train,
                     "illegal_labels": _illegal(rows, final, embargo_days)["illegal_labels"] * is_train,
-                    "positive_rate": (held["label"] > 0).mean(),
+                    "positive_rate": mean(held["label"] > 0, weights_of(held)),
                 }
             )
     return pd.DataFrame(records)
@@ -109,7 +111,10 @@ def _illegal(rows: pd.DataFrame, fold: Fold, embargo_days: int) -> dict[str, int
     return counts
 
 
-def class_weights(labels: pd.Series) -> pd.DataFrame:
-    counts = labels.value_counts().sort_index()
-    weights = len(labels) / (len(counts) * counts)
-    return pd.DataFrame({"rows": counts, "weight": weights}).rename_axis("label").reset_index()
+def class_weights(labels: pd.Series, weights: Weights = None) -> pd.DataFrame:
+    """`weight` is the class's own, so the sum of its rows' weights is `total_weight`."""
+    table = pd.DataFrame({"rows": labels.value_counts().sort_index()})
+    sizes = table["rows"]
+    if weights is not None:
+        sizes = table["total_weight"] = pd.Series(weights, labels.index).groupby(labels).sum()
+    return table.assign(weight=sizes.sum() / (len(sizes) * sizes)).rename_axis("label").reset_index()

@@ -13,12 +13,13 @@ from knowable.binning import sql
 from knowable.binning.bins import Bins
 from knowable.binning.documents import bins_entry, bins_from, read_document, write_document
 from knowable.binning.fitting import REASONS, Feature
-from knowable.binning.inputs import as_frame, as_labels, checked_binning, columns_of, has_names
+from knowable.binning.inputs import as_categories, as_frame, as_labels, checked_binning, columns_of, has_names
 from knowable.binning.tally import RARE_ROWS
 from knowable.dataframes import in_pandas
 from knowable.errors import StudyError, listing
 from knowable.notices import suggestion, warn
 from knowable.settings.analysis import Binning
+from knowable.weights import Weights, checked_weights
 
 DEFAULT = Binning.model_construct()
 
@@ -48,8 +49,11 @@ class Binner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         The least gain for which "entropy" and "best_ks" cut.
     confidence : float, default=0.95
         The level of the test of "chimerge".
+    digits : int, default=None
+        The significant digits of a numeric cut.
     overrides : sequence of dict, default=()
-        Each names a "feature", and gives it "cuts" or its own value of any parameter above.
+        Each names a "feature", and gives it "cuts", "groups" of categories, the WOE for "missing" values
+        ("own", "neutral" or "worst"), or its own value of any parameter above.
 
     Attributes
     ----------
@@ -70,6 +74,8 @@ class Binner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     [1.0986, -1.0986, 0.0]
     """
 
+    digits: int | None = None  # for a binner that was saved in format 1
+
     def __init__(
         self,
         output: str = "woe",
@@ -83,6 +89,7 @@ class Binner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         max_depth: int = DEFAULT.max_depth,
         min_gain: float = DEFAULT.min_gain,
         confidence: float = DEFAULT.confidence,
+        digits: int | None = None,
         overrides: Sequence[Mapping[str, Any]] = (),
     ) -> None:
         self.output = output
@@ -95,9 +102,11 @@ class Binner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.max_depth = max_depth
         self.min_gain = min_gain
         self.confidence = confidence
+        self.digits = digits
         self.overrides = overrides
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """A row's `sample_weight` is positive, and says how many rows it stands for."""
         binning, frame = self._settings(), as_frame(X := in_pandas(X))
         if frame.empty:
             raise StudyError(f"X has {len(frame):,} rows and {frame.shape[1]} columns: nothing to bin.")
@@ -105,11 +114,13 @@ class Binner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             if override.feature not in frame.columns:
                 meant = suggestion(override.feature, frame.columns)
                 raise StudyError(f"overrides names {override.feature!r}, which is not a column. {meant}")
-        is_positive = as_labels(y, len(frame))
+        is_positive, weights = as_labels(y, len(frame)), checked_weights(sample_weight, len(frame))
         fitted = {}
         for name, column in columns_of(frame, frame.columns).items():
-            feature = Feature.of(column, is_positive, binning)
+            feature = Feature.of(column, is_positive, binning, weights)
             fitted[name] = bins = _bins_of(feature)
+            if feature.has_fixed_groups:
+                _warn_of_absent_categories(name, bins, column)
             if lower := feature.with_lower_share(bins):
                 share = feature.binning.min_share
                 warn("hidden_by_min_share", feature=name, share=share, lower=lower[0], iv=lower[1].iv)
@@ -137,8 +148,8 @@ class Binner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             raise StudyError(f"{feature!r} was not binned. {suggestion(feature, self.bins_)}")
         bins = self.bins_[feature]
         woe, iv = bins.evidence
-        rate = bins.positives / np.where(bins.rows, bins.rows, np.nan)
-        counts = {"rows": bins.rows, "positives": bins.positives, "positive_rate": rate}
+        rate = bins.classes[1] / np.where(bins.rows, bins.classes.sum(axis=0), np.nan)
+        counts = {**bins.sizes, "positives": bins.positives, "positive_rate": rate}
         table = pd.DataFrame({"feature": feature, "bin": bins.labels, **counts, "woe": woe, "iv": iv})
         return table[bins.is_known].reset_index(drop=True)
 
@@ -219,16 +230,38 @@ def _bins_of(feature: Feature) -> Bins:
     return bins
 
 
+def _warn_of_absent_categories(feature: str, bins: Bins, column: pd.Series) -> None:
+    present = set(as_categories(column)[1])
+    if absent := [name for group in bins.groups or [] for name in group if name not in present]:
+        warn(
+            "absent_categories",
+            feature=feature,
+            names=listing(absent),
+            present=listing(sorted(map(str, present))),
+        )
+
+
 def warn_of_neutral_bins(fitted: Mapping[str, Bins]) -> None:
-    if names := [f"{name}: {bins.labels[at]}" for name, bins in fitted.items() for at in bins.neutral]:
+    """A missing bin whose WOE was chosen is no surprise."""
+    names = [
+        f"{name}: {bins.labels[at]}"
+        for name, bins in fitted.items()
+        for at in bins.neutral
+        if bins.missing == "own" or at != len(bins.rows) - 2
+    ]
+    if names:
         warn("neutral_bins", rows=RARE_ROWS, names=listing(names))
 
 
-def refitted(binner: Binner, X: pd.DataFrame, y: Any, known: Mapping[str, Bins]) -> Binner:
+def refitted(
+    binner: Binner, X: pd.DataFrame, y: Any, known: Mapping[str, Bins], weights: Weights = None
+) -> Binner:
     """For one of a study's many fits, which leaves the notes on sizes to the bins of the training set.
 
     The `known` bins were cut on these very rows.
     """
     binning, is_positive = binner._settings(), as_labels(y, len(X))
-    fitted = {name: known.get(name) or _bins_of(Feature.of(X[name], is_positive, binning)) for name in X}
+    fitted = {
+        name: known.get(name) or _bins_of(Feature.of(X[name], is_positive, binning, weights)) for name in X
+    }
     return binner._holding(fitted, named_columns=True)

@@ -10,6 +10,8 @@ import pandas as pd
 from knowable.binning.inputs import Category, as_categories, as_numbers
 from knowable.binning.precision import in_single, restored
 from knowable.binning.woe import woe_and_iv
+from knowable.settings.analysis import Missing
+from knowable.weights import Weights
 
 MISSING, UNSEEN, SPECIAL = "missing", "unseen", "special "
 NAMED_CATEGORIES = 100  # in one label
@@ -28,9 +30,12 @@ class Bins:
     negatives: list[int]
     positives: list[int]
     reason: str = ""  # why there is no cut
-    # Bins of format 1 have neither of these, and take the defaults.
+    # Bins of format 1 have none of these, and take the defaults.
     neutral: tuple[int, ...] = ()  # the bins that get WOE 0, whatever their counts
     is_flag: bool = False  # every value was 0 or 1, which a database may hold as a boolean
+    missing: Missing = "own"  # whose WOE the missing bin gets
+    weights: list[list[float]] | None = None  # of the negatives and of the positives, in units of `lightest`
+    lightest: float = 1.0
 
     @property
     def ordinary(self) -> int:
@@ -41,17 +46,41 @@ class Bins:
         return np.add(self.negatives, self.positives)
 
     @property
+    def classes(self) -> np.ndarray:
+        """The negatives and the positives that shares are made of: their weights, or else their rows."""
+        return np.array(self.weights or [self.negatives, self.positives])
+
+    @property
+    def row_weight(self) -> float:
+        """The rows' mean, in the unit of `classes`."""
+        return float(self.classes.sum() / self.rows.sum())
+
+    @property
+    def sizes(self) -> dict[str, np.ndarray]:
+        """For a table: the rows, and beside them any weight, as it was given."""
+        weight = {"weight": self.classes.sum(axis=0) * self.lightest} if self.weights else {}
+        return {"rows": self.rows, **weight}
+
+    @property
     def is_known(self) -> np.ndarray:
         """Which bins training gave a meaning: an empty interval has one, if any value was a number."""
         known = self.rows > 0
         known[: self.ordinary] = known[: self.ordinary].any()
+        known[-2] |= self.missing != "own"
         return known
+
+    @property
+    def without_evidence(self) -> list[int]:
+        return [*self.neutral, *[len(self.negatives) - 2] * (self.missing == "neutral")]
 
     @property
     def evidence(self) -> np.ndarray:
         """Each bin's WOE, and its part of the IV."""
-        evidence = np.array(woe_and_iv(self.negatives, self.positives))
-        evidence[:, list(self.neutral)] = 0
+        negatives, positives = self.classes
+        evidence = np.array(woe_and_iv(negatives, positives, row_weight=self.row_weight))
+        evidence[:, self.without_evidence] = 0
+        if self.missing == "worst":  # a caution and no finding, so the IV stays
+            evidence[0, -2] = evidence[0, self.rows > 0].max()
         return evidence
 
     @property
@@ -93,11 +122,13 @@ class Bins:
         np.putmask(positions, ~np.isfinite(values), missing)
         return positions.astype(np.intp)
 
-    def count(self, column: pd.Series, is_positive: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def count(
+        self, column: pd.Series, is_positive: np.ndarray, weights: Weights = None
+    ) -> tuple[np.ndarray, np.ndarray]:
         """The negatives and positives that other rows put in each bin. Unseen values go in the last."""
         size = len(self.negatives)
         positions = np.where(self.is_known, np.arange(size), size - 1)[self.locate(column)]
-        counts = np.bincount(2 * positions + is_positive, minlength=2 * size)
+        counts = np.bincount(2 * positions + is_positive, weights, minlength=2 * size)
         return counts[::2], counts[1::2]
 
 

@@ -92,3 +92,22 @@ def capped(running: np.ndarray, most: float) -> tuple[np.ndarray, np.ndarray]:
         total += min(rows, most)
         filled[cell + 1], is_full[cell] = total, rows >= most
     return filled, is_full
+
+
+@compiled
+def rotated_sums(
+    cells: np.ndarray,
+    labels: np.ndarray,
+    weights: np.ndarray,
+    walls: np.ndarray,
+    turns: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    """Adds up `sums` by [draw, cell, label], with each stretch's cells rotated by its turn."""
+    for draw in range(len(sums)):
+        for stretch in range(len(walls) - 1):
+            start, end = walls[stretch], walls[stretch + 1]
+            partner = start + turns[draw, stretch]
+            for row in range(start, end):
+                sums[draw, cells[partner], labels[row]] += weights[row]
+                partner = partner + 1 if partner + 1 < end else start

@@ -18,16 +18,22 @@ NEGLIGIBLE = 1e-12
 
 @dataclass(frozen=True)
 class Counts:
-    """Running totals, of shape (draws, cells + 1). A fit is one draw; the noise floor has many."""
+    """Running totals, of shape (draws, cells + 1). A fit is one draw; the noise floor has many.
+
+    Weighted rows count in units of the lightest.
+    """
 
     rows: np.ndarray
     positives: np.ndarray
-    totals: tuple[int, int]  # the feature's negatives and positives, with missing and special values
+    totals: tuple[float, float]  # the feature's negatives and positives, with missing and special values
+    row_weight: float = 1  # the rows' mean
 
     @classmethod
-    def of_cells(cls, rows: np.ndarray, positives: np.ndarray, totals: tuple[int, int]) -> Self:
+    def of_cells(
+        cls, rows: np.ndarray, positives: np.ndarray, totals: tuple[float, float], row_weight: float = 1
+    ) -> Self:
         rows, positives = np.broadcast_arrays(*np.atleast_2d(rows, positives))
-        return cls(running_total(rows), running_total(positives), totals)
+        return cls(running_total(rows), running_total(positives), totals, row_weight)
 
     @property
     def draws(self) -> int:
@@ -41,9 +47,10 @@ class Counts:
     def every_bound(self) -> Bounds:
         return np.broadcast_to(np.arange(self.cells + 1), self.rows.shape)
 
-    def least_rows(self, share: float) -> int:
+    def least_rows(self, share: float) -> float:
         # Rounded first: 0.07 * 100 is a little over 7 in floating point.
-        return max(1, math.ceil(round(share * sum(self.totals), 6)))
+        least = round(share * sum(self.totals), 6)
+        return float(max(1, math.ceil(least) if self.row_weight == 1 else least))
 
     def at(self, bounds: Bounds) -> Self:
         """The cells between each two bounds, merged."""
@@ -55,7 +62,7 @@ class Counts:
     def iv(self) -> np.ndarray:
         """Each draw's IV, with a bin to a cell."""
         rows, positives = np.diff(self.rows), np.diff(self.positives)
-        return woe_and_iv(rows - positives, positives, self.totals)[1].sum(axis=1)
+        return woe_and_iv(rows - positives, positives, self.totals, self.row_weight)[1].sum(axis=1)
 
 
 def pick(per_draw: np.ndarray, positions: np.ndarray) -> np.ndarray:

@@ -6,19 +6,22 @@ from numpy.typing import ArrayLike
 from knowable.binning.counts import Bounds, Counts, pick
 from knowable.binning.prebins import prebin_bounds
 from knowable.binning.precision import as_written, in_single
+from knowable.binning.rounding import round_neighbours, rounded
 from knowable.settings.analysis import Binning
+from knowable.weights import running_quantiles
 
 UNSUPERVISED = ("equal_width", "equal_frequency")
 SPLITTING = ("tree", "entropy", "best_ks")  # these try every midpoint
 # Their noise floor needs a grid nearly as fine: on 50 pre-bins, a third of useless features would pass it.
 SPLITTING_PREBINS = 1000
+ROUND_PREBINS = 300  # `optimal` tries every round cut, up to so many
 
 
 def cut_values(values: np.ndarray, counts: Counts, binning: Binning) -> np.ndarray:
     """The cuts among ascending distinct `values`, which `counts` counts."""
-    if binning.method in SPLITTING:
+    if binning.method in SPLITTING and not binning.digits:
         return _midpoints(values, _chosen(counts, binning))
-    if binning.method in UNSUPERVISED or isinstance(binning.prebins, list):
+    if binning.digits or binning.method in UNSUPERVISED or isinstance(binning.prebins, list):
         grid = grid_cuts(values, counts, binning)
         return grid[_chosen(counts.at(bounds_of(values, grid)), binning) - 1]
     bounds = prebin_bounds(counts.rows[0], binning.prebins)
@@ -33,7 +36,7 @@ def search(counts: Counts, binning: Binning) -> Bounds:
 
     if counts.cells < 2:
         return counts.every_bound
-    least_rows = 1 if binning.method in UNSUPERVISED else counts.least_rows(binning.min_share)
+    least_rows = 1.0 if binning.method in UNSUPERVISED else counts.least_rows(binning.min_share)
     limits = binning.max_bins, least_rows
     match binning.method:
         case "optimal":
@@ -61,9 +64,14 @@ def grid_cuts(values: np.ndarray, counts: Counts, binning: Binning) -> np.ndarra
     """An unsupervised method's cuts, or a supervised one's pre-bins."""
     if len(values) < 2:
         return np.array([])
+    if binning.digits:
+        return _round_grid(values, counts, binning, binning.digits)
     rows = counts.rows[0]
     if binning.method == "equal_width":
         return _tidied(np.unique(np.linspace(values[0], values[-1], binning.max_bins + 1)[1:-1]), values)
+    if binning.method == "equal_frequency" and counts.row_weight != 1:
+        shares = np.arange(1, binning.max_bins) / binning.max_bins
+        return _filled(running_quantiles(values, rows[1:], shares), values)
     if binning.method == "equal_frequency":
         return equal_frequency_cuts(np.repeat(values, np.diff(rows).astype(np.intp)), binning.max_bins)
     if binning.method in SPLITTING:
@@ -71,6 +79,32 @@ def grid_cuts(values: np.ndarray, counts: Counts, binning: Binning) -> np.ndarra
     if isinstance(binning.prebins, list):
         return np.unique(binning.prebins)
     return _midpoints(values, prebin_bounds(rows, prebin_count(binning))[1:-1])
+
+
+def _round_grid(values: np.ndarray, counts: Counts, binning: Binning, digits: int) -> np.ndarray:
+    if binning.method in UNSUPERVISED or (
+        isinstance(binning.prebins, list) and binning.method not in SPLITTING
+    ):
+        exact = grid_cuts(values, counts, binning.model_copy(update={"digits": None}))
+        return _one_to_a_gap(rounded(exact, digits), values)
+    cuts = _one_to_a_gap(round_neighbours(values[:-1] / 2 + values[1:] / 2, digits), values)
+    running, most = (
+        counts.rows[0],
+        SPLITTING_PREBINS if binning.method in SPLITTING else prebin_count(binning),
+    )
+    if binning.method == "optimal":  # which has no use for a cut that leaves too few rows on a side
+        below, most = running[bounds_of(values, cuts)[1:-1]], max(most, ROUND_PREBINS)
+        cuts = cuts[np.minimum(below, running[-1] - below) >= counts.least_rows(binning.min_share)]
+    return cuts[prebin_bounds(running[bounds_of(values, cuts)], most)[1:-1] - 1]
+
+
+def _one_to_a_gap(cuts: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Of the cuts between two neighbouring values, the nearest to their midpoint."""
+    bounds = bounds_of(values, cuts)[1:-1]
+    is_inside = (bounds > 0) & (bounds < len(values))
+    cuts, bounds = cuts[is_inside], bounds[is_inside]
+    order = np.lexsort((np.abs(cuts - (values[bounds - 1] / 2 + values[bounds] / 2)), bounds))
+    return cuts[order[np.unique(bounds[order], return_index=True)[1]]]
 
 
 def prebin_count(binning: Binning) -> int:
@@ -88,7 +122,10 @@ def equal_frequency_cuts(values: np.ndarray, bins: int) -> np.ndarray:
     values = np.sort(values[np.isfinite(values)])
     if not len(values) or values[0] == values[-1]:
         return np.array([])
-    cuts = np.quantile(values, np.arange(1, bins) / bins)
+    return _filled(np.quantile(values, np.arange(1, bins) / bins), values)
+
+
+def _filled(cuts: np.ndarray, values: np.ndarray) -> np.ndarray:
     # A cut at the greatest value would have nothing above it, so it moves under that tie.
     cuts[cuts == values[-1]] = values[np.searchsorted(values, values[-1]) - 1]
     _, distinct = np.unique(np.searchsorted(values, cuts, side="right"), return_index=True)

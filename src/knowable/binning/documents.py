@@ -13,6 +13,7 @@ from knowable.errors import StudyError
 
 FORMAT = 2
 SINCE_FORMAT_2 = ("neutral", "is_flag")
+OPTIONAL = ("missing", "weights", "lightest")  # an entry has them only where they are not the default
 
 
 def write_document(kind: str, content: dict[str, Any]) -> str:
@@ -46,17 +47,22 @@ def bins_entry(feature: str, bins: Bins) -> dict[str, Any]:
 
 
 def _fields(bins: Bins) -> dict[str, Any]:
-    return {field.name: getattr(bins, field.name) for field in fields(Bins)}
+    values = ((field, getattr(bins, field.name)) for field in fields(Bins))
+    return {
+        field.name: value for field, value in values if field.name not in OPTIONAL or value != field.default
+    }
 
 
 def bins_from(entry: dict[str, Any], format: int) -> Bins:
     names = [field.name for field in fields(Bins) if format > 1 or field.name not in SINCE_FORMAT_2]
-    stored = {name: entry[name] for name in names}
+    stored = {name: entry[name] for name in names if name in entry or name not in OPTIONAL}
     stored["neutral"] = tuple(stored.get("neutral", ()))
     bins = Bins(**stored)
     TypeAdapter(Bins).validate_python(vars(bins))
     if not set(bins.neutral) <= set(range(len(bins.negatives))):
         raise ValueError(f"{entry['feature']!r} has no bins {list(bins.neutral)} to be neutral")
+    if bins.weights is not None and list(map(len, bins.weights)) != [len(bins.negatives)] * 2:
+        raise ValueError(f"the weights of {entry['feature']!r} do not match its bins")
     expected = len(bins.groups or []) if bins.cuts is None else len(bins.cuts) + 1
     is_ordered = bins.cuts is None or bins.cuts == sorted(bins.cuts)
     if not is_ordered or bins.ordinary != expected or len(bins.positives) != len(bins.negatives):

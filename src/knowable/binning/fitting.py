@@ -24,7 +24,8 @@ from knowable.binning.prebins import prebin_bounds
 from knowable.binning.tally import RARE_ROWS, Tally, rare_rows, tally_of
 from knowable.binning.woe import WEAK
 from knowable.errors import StudyError
-from knowable.settings.analysis import Binning
+from knowable.settings.analysis import Binning, Missing
+from knowable.weights import Weights
 
 REASONS = {
     "all_missing": "every value is missing",
@@ -43,24 +44,36 @@ class Feature:
     tally: Tally
     binning: Binning
     fixed_cuts: list[float] | None
+    has_fixed_groups: bool = False
+    missing: Missing = "own"
 
     @classmethod
-    def of(cls, column: pd.Series, is_positive: np.ndarray, binning: Binning) -> Self:
+    def of(
+        cls, column: pd.Series, is_positive: np.ndarray, binning: Binning, weights: Weights = None
+    ) -> Self:
         name = str(column.name)
         own = next((o.model_dump(exclude_none=True) for o in binning.overrides if o.feature == name), {})
         own.pop("feature", None)
-        cuts = own.pop("cuts", None)
+        cuts, groups, missing = own.pop("cuts", None), own.pop("groups", None), own.pop("missing", "own")
         binning = binning.model_copy(update=own)
-        tally = tally_of(column, is_positive, binning)
+        tally = tally_of(column, is_positive, binning, weights, groups)
         if cuts is not None and tally.values is None:
             raise StudyError(f"{name!r} is categorical, so its override cannot have the cuts {cuts}.")
-        return cls(name, tally, binning, cuts)
+        if groups and tally.values is not None:
+            raise StudyError(f"{name!r} is numeric, so its override takes cuts and not groups.")
+        return cls(name, tally, binning, cuts, bool(groups), missing)
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.fixed_cuts is not None or self.has_fixed_groups
 
     def by_method(self, method: str) -> Self:
         return replace(self, binning=self.binning.model_copy(update={"method": method}), fixed_cuts=None)
 
     def fit(self) -> Bins:
         tally = self.tally
+        if self.has_fixed_groups:
+            return self.grid()
         if tally.values is None:
             bins = self._grouped_at(np.unique(category_bounds(tally.counts, self.binning)))
         elif self.fixed_cuts is not None:
@@ -87,7 +100,7 @@ class Feature:
         smaller_sides = np.minimum(running, running[-1] - running)
         rows = smaller_sides.max()
         # A large tie leaves few cuts to try. Where there are many, a lower share would only find noise.
-        while RARE_ROWS <= rows < least:
+        while RARE_ROWS * counts.row_weight <= rows < least:
             share = _rounded_down(rows / sum(counts.totals))
             finer = replace(self, binning=self.binning.model_copy(update={"min_share": share})).fit()
             if finer.iv >= bins.iv + WEAK:
@@ -107,17 +120,17 @@ class Feature:
         self, cuts: list[float] | None, groups: list[list[Category]] | None, bounds: np.ndarray
     ) -> Bins:
         tally = self.tally
-        rows, positives = (
-            [*np.diff(running[0, bounds]).astype(int).tolist(), *extra.tolist(), 0]
-            for running, extra in zip((tally.counts.rows, tally.counts.positives), tally.extra.T, strict=True)
-        )
+        classes, counted = tally.by_bin(bounds), (tally.unweighted or tally).by_bin(bounds).astype(int)
+        rows, (negatives, positives) = counted.sum(axis=0), counted.tolist()
         # No least share holds for special codes, for missing values, or for all the others as one bin.
-        is_exempt = len(bounds) == 2 and rows[0] < tally.counts.least_rows(self.binning.min_share)
+        is_exempt = len(bounds) == 2 and classes[:, 0].sum() < tally.counts.least_rows(self.binning.min_share)
         unbounded = range(0 if is_exempt else len(bounds) - 1, len(rows))
         least = min(rare_rows(self.binning), sum(rows))
         neutral = tuple(position for position in unbounded if 0 < rows[position] < least)
-        negatives = np.subtract(rows, positives).tolist()
-        return Bins(cuts, groups, tally.special, negatives, positives, "", neutral, tally.is_flag)
+        bins = Bins(
+            cuts, groups, tally.special, negatives, positives, "", neutral, tally.is_flag, self.missing
+        )
+        return replace(bins, weights=classes.tolist(), lightest=tally.lightest) if tally.unweighted else bins
 
     def _why_uncut(self) -> str:
         tally = self.tally

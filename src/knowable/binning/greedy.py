@@ -8,7 +8,7 @@ from knowable.compiling import compiled
 
 
 def split_bounds(
-    counts: Counts, by_ks: bool, max_bins: int, least_rows: int, max_depth: int, min_gain: float
+    counts: Counts, by_ks: bool, max_bins: int, least_rows: float, max_depth: int, min_gain: float
 ) -> Bounds:
     """A cut is worth the KS inside its bin, or else the bits that it gains over all the rows."""
     bounds = np.zeros((counts.draws, max_bins + 1), dtype=np.intp)
@@ -24,7 +24,7 @@ def _split(
     positives: np.ndarray,
     by_ks: bool,
     all_rows: float,
-    least_rows: int,
+    least_rows: float,
     max_depth: int,
     min_gain: float,
     ends: np.ndarray,
@@ -58,7 +58,7 @@ def _best_cut(
     end: int,
     by_ks: bool,
     all_rows: float,
-    least_rows: int,
+    least_rows: float,
 ) -> tuple[int, float]:
     own_rows, own_positives = rows[end] - rows[start], positives[end] - positives[start]
     whole, pairs = _bits(own_rows, own_positives), max(own_positives * (own_rows - own_positives), 1)
@@ -89,8 +89,9 @@ def _bits(rows: float, positives: float) -> float:
     return rows * np.log2(max(rows, 1)) - classes
 
 
-def merge_bounds(counts: Counts, max_bins: int, least_rows: int, confidence: float) -> Bounds:
-    bounds, critical = counts.every_bound.copy(), float(chdtri(1, 1 - confidence))
+def merge_bounds(counts: Counts, max_bins: int, least_rows: float, confidence: float) -> Bounds:
+    # The statistic grows with the weights' scale, and is tested at a mean of 1.
+    bounds, critical = counts.every_bound.copy(), float(chdtri(1, 1 - confidence)) * counts.row_weight
     for rows, positives, found in zip(counts.rows, counts.positives, bounds, strict=True):
         _merge(rows, positives, max_bins, least_rows, critical, found)
     return bounds
@@ -101,7 +102,7 @@ def _merge(
     rows: np.ndarray,
     positives: np.ndarray,
     max_bins: int,
-    least_rows: int,
+    least_rows: float,
     critical: float,
     bounds: np.ndarray,
 ) -> None:

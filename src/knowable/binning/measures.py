@@ -5,13 +5,12 @@ from numpy.typing import ArrayLike
 
 from knowable.binning.bins import Bins
 from knowable.ranking import auc
+from knowable.weights import Weights, in_lightest
 
 
 def separation(bins: Bins) -> dict[str, float]:
     """How well the bins tell the classes apart. Gini and KS take the WOE as a score."""
-    negatives, positives = np.array([bins.negatives, bins.positives], dtype=float)[
-        :, np.argsort(bins.woe, kind="stable")
-    ]
+    negatives, positives = bins.classes.astype(float)[:, np.argsort(bins.woe, kind="stable")]
     rows = negatives + positives
     # Bins of one WOE have one score.
     scores = np.unique(np.sort(bins.woe), return_index=True)[1]
@@ -63,11 +62,11 @@ def psi(expected: ArrayLike, actual: ArrayLike) -> float:
 
 def psi_by_bin(expected: ArrayLike, actual: ArrayLike) -> np.ndarray:
     counts = np.array([expected, actual], dtype=float)
-    before, after = np.maximum(counts, 0.5) / counts.sum(axis=1, keepdims=True)
+    before, after = np.where(counts > 0, counts, 0.5) / counts.sum(axis=1, keepdims=True)
     return np.where(counts.any(axis=0), (after - before) * np.log(after / before), 0)
 
 
-def correlations(columns: np.ndarray) -> np.ndarray:
+def correlations(columns: np.ndarray, weights: Weights = None) -> np.ndarray:
     """Pearson's r of each two rows of `columns`, where both are finite; NaN if one is then constant.
 
     Matrix products do in a moment what takes pandas seconds for 300 features.
@@ -75,7 +74,13 @@ def correlations(columns: np.ndarray) -> np.ndarray:
     is_finite = np.isfinite(columns)
     means = np.sum(columns, axis=1, where=is_finite) / np.maximum(is_finite.sum(axis=1), 1)
     values, present = np.where(is_finite, columns - means[:, None], 0), is_finite.astype(float)
-    rows, sums, squares = np.maximum(present @ present.T, 1), values @ present.T, values**2 @ present.T
+    counted = present if weights is None else present * in_lightest(weights)
+    weighed = values if weights is None else values * counted
+    rows, sums, squares = (
+        np.maximum(counted @ present.T, 1),
+        weighed @ present.T,
+        weighed * values @ present.T,
+    )
     spread = squares - sums**2 / rows
     spread[spread <= 1e-10 * squares] = np.nan
-    return np.clip((values @ values.T - sums * sums.T / rows) / np.sqrt(spread * spread.T), -1, 1)
+    return np.clip((weighed @ values.T - sums * sums.T / rows) / np.sqrt(spread * spread.T), -1, 1)

@@ -10,6 +10,7 @@ from knowable.binning.cutting import search
 from knowable.binning.fitting import Feature, category_bounds
 from knowable.binning.woe import woe_and_iv
 from knowable.calendars import MONTH
+from knowable.weights import Weights, in_lightest
 
 DRAWS, QUANTILE = 100, 0.95
 ABOVE_FLOOR = round(DRAWS * (1 - QUANTILE))  # the floor lies between these greatest draws and the next
@@ -22,18 +23,31 @@ def month_codes(dates: pd.Series) -> np.ndarray:
 
 
 class Shuffles:
-    """A feature's counts on its grid, under each shuffle of the labels within their months."""
+    """A feature's counts on its grid, under each shuffle of the labels within their months.
+
+    A weight moves with its label, on which it often depends.
+    """
 
     def __init__(
-        self, feature: Feature, column: pd.Series, is_positive: np.ndarray, months: np.ndarray, seed: int
+        self,
+        feature: Feature,
+        column: pd.Series,
+        is_positive: np.ndarray,
+        months: np.ndarray,
+        seed: int,
+        weights: Weights = None,
     ) -> None:
-        self.feature, self.totals = feature, feature.tally.counts.totals
+        self.feature, self.scale = feature, (feature.tally.counts.totals, feature.tally.counts.row_weight)
         grid = feature.grid()
         rng = np.random.default_rng(list(sha256(f"{seed} {feature.name}".encode()).digest()))
-        positives = shuffled_positives(grid.locate(column), len(grid.rows), is_positive, months, rng)
-        rows = np.broadcast_to(grid.rows, positives.shape)
-        ivs = woe_and_iv(rows - positives, positives, self.totals)[1]
-        ivs[:, list(grid.neutral)] = 0
+        drawn_from = grid.locate(column), len(grid.rows), is_positive, months, rng
+        if weights is None or grid.row_weight == 1:
+            positives = shuffled_positives(*drawn_from)
+            rows = np.broadcast_to(grid.rows, positives.shape)
+        else:
+            rows, positives = shuffled_weights(*drawn_from, in_lightest(weights))
+        ivs = woe_and_iv(rows - positives, positives, *self.scale)[1]
+        ivs[:, grid.without_evidence] = 0
         self.unmerged_iv, self.extra_iv = ivs.sum(axis=1), ivs[:, grid.ordinary :].sum(axis=1)
         self.rows, self.positives = rows[:, : grid.ordinary], positives[:, : grid.ordinary]
 
@@ -69,22 +83,22 @@ class Shuffles:
             and self.rows.shape[1] > 1
             and len(loose) >= ABOVE_FLOOR
         ):
-            counts = Counts.of_cells(self.rows[loose], self.positives[loose], self.totals)
+            counts = Counts.of_cells(self.rows[loose], self.positives[loose], *self.scale)
             tighter = iv_ceilings(counts, binning.max_bins, counts.least_rows(binning.min_share))
             ceilings[loose] = tighter + self.extra_iv[loose]
         return ceilings
 
     def _ivs(self, draws: np.ndarray) -> np.ndarray:
         feature, rows, positives = self.feature, self.rows[draws], self.positives[draws]
-        if feature.fixed_cuts is not None or rows.shape[1] < 2:
+        if feature.is_fixed or rows.shape[1] < 2:
             return self.unmerged_iv[draws]
         if feature.tally.values is None:
             # Ordering the categories by their rate is part of the method, and most of its luck.
             order = np.argsort(positives / rows, axis=1, kind="stable")
-            counts = Counts.of_cells(pick(rows, order), pick(positives, order), self.totals)
+            counts = Counts.of_cells(pick(rows, order), pick(positives, order), *self.scale)
             bounds = category_bounds(counts, feature.binning)
         else:
-            counts = Counts.of_cells(rows, positives, self.totals)
+            counts = Counts.of_cells(rows, positives, *self.scale)
             bounds = search(counts, feature.binning)
         return counts.at(bounds).iv() + self.extra_iv[draws]
 
@@ -112,3 +126,24 @@ def shuffled_positives(
         is_few = min(drawn, urn.sum() - drawn) < 10 * size
         positives += rng.multivariate_hypergeometric(urn, drawn, DRAWS, "count" if is_few else "marginals")
     return positives
+
+
+def shuffled_weights(
+    cells: np.ndarray,
+    size: int,
+    is_positive: np.ndarray,
+    months: np.ndarray,
+    rng: np.random.Generator,
+    weights: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The weight of the rows and of the positives, by [draw, cell].
+
+    With a month's rows in random order, each rotation is a shuffle, at a fraction of the cost of a new one.
+    """
+    from knowable.binning.counting import rotated_sums  # so that only what cuts bins pays for numba
+
+    order, sizes = np.argsort(months + rng.random(len(months))), np.bincount(months)
+    turns, sums = rng.integers(np.maximum(sizes, 1), size=(DRAWS, len(sizes))), np.zeros((DRAWS, size, 2))
+    labels = is_positive[order].astype(np.intp)
+    rotated_sums(cells[order], labels, weights[order], np.append(0, sizes.cumsum()), turns, sums)
+    return sums.sum(axis=2), sums[:, :, 1]

@@ -27,10 +27,10 @@ SHAPES = {
 }
 
 
-def optimal_bounds(counts: Counts, max_bins: int, least_rows: int, trend: str) -> Bounds:
-    max_bins = max(1, min(max_bins, counts.cells, int(counts.rows.max()) // least_rows))
+def optimal_bounds(counts: Counts, max_bins: int, least_rows: float, trend: str) -> Bounds:
+    max_bins = max(1, min(max_bins, counts.cells, int(counts.rows.max() // least_rows)))
     size, weights = counts.cells + 1, np.array(SHAPES[trend], dtype=float)
-    totals = np.array(counts.totals, dtype=float)
+    totals = _totals(counts)
     # By [last bin's end, its start], and for `best` then by [direction, may have turned, earlier bins].
     iv, rate = np.empty((2, size, size))
     best = np.empty((size, size, 2, 2, max_bins))
@@ -44,17 +44,19 @@ def optimal_bounds(counts: Counts, max_bins: int, least_rows: int, trend: str) -
     return bounds
 
 
-def iv_ceilings(counts: Counts, max_bins: int, least_rows: int) -> np.ndarray:
+def iv_ceilings(counts: Counts, max_bins: int, least_rows: float) -> np.ndarray:
     """Each draw's greatest IV under no trend at all, which costs a fraction of a search under one."""
-    totals, (iv, rate) = (
-        np.array(counts.totals, dtype=float),
-        np.empty((2, counts.cells + 1, counts.cells + 1)),
-    )
+    totals, (iv, rate) = _totals(counts), np.empty((2, counts.cells + 1, counts.cells + 1))
     ceilings = np.empty(counts.draws)
     for draw, (rows, positives) in enumerate(zip(counts.rows, counts.positives, strict=True)):
         _score_every_bin(rows, positives, totals, least_rows, 0.0, iv, rate)
         ceilings[draw] = _greatest_sum(iv, max_bins)
     return ceilings
+
+
+def _totals(counts: Counts) -> np.ndarray:
+    """The negatives, the positives, and the rows that they stand on."""
+    return np.array([*counts.totals, sum(counts.totals) / counts.row_weight], dtype=float)
 
 
 @compiled
@@ -73,7 +75,7 @@ def _score_every_bin(
     running_rows: np.ndarray,
     running_positives: np.ndarray,
     totals: np.ndarray,
-    least_rows: int,
+    least_rows: float,
     charge: float,
     iv: np.ndarray,
     rate: np.ndarray,
@@ -87,7 +89,7 @@ def _score_every_bin(
             if rows >= least_rows or end - start == len(iv) - 1:
                 # As in woe_and_iv.
                 negative_share, positive_share = (rows - positives) / totals[0], positives / totals[1]
-                extra = 1 / (totals[0] + totals[1]) if positives == 0 or positives == rows else 0.0
+                extra = 1 / totals[2] if positives == 0 or positives == rows else 0.0
                 woe = math.log((positive_share + extra) / (negative_share + extra))
                 iv[end, start] = (positive_share - negative_share) * woe - charge
 

@@ -86,7 +86,13 @@ class Scorecard:
             for feature, cells in by_label.items()
             for label in sorted(cells, key=lambda label: label == UNSEEN)
         ]
-        return pd.DataFrame(records, columns=COLUMNS)
+        table = pd.DataFrame(records, columns=COLUMNS)
+        weights = {
+            (feature, label): weight
+            for feature, bins in self.bins.items()
+            for label, weight in zip(bins.labels, bins.sizes.get("weight", ()), strict=False)
+        }
+        return table.assign(weight=[weights[record[:2]] for record in records]) if weights else table
 
     def score(self, X: pd.DataFrame) -> np.ndarray:
         total = np.zeros(len(X))

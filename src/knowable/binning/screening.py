@@ -13,6 +13,7 @@ from knowable.binning.measures import psi
 from knowable.binning.noise import Shuffles, is_over, month_codes
 from knowable.errors import StudyError
 from knowable.settings.analysis import Binning, Screening
+from knowable.weights import Weights, at_mean_one, in_lightest
 
 LATEST_SHARE = 0.2  # PSI compares this share of the rows with the earlier ones
 SELECTING = ("passed", "keep")
@@ -48,10 +49,16 @@ class Judgement:
 
 
 def select_features(
-    X: pd.DataFrame, y: Any, dates: pd.Series, binning: Binning, screening: Screening, seed: int
+    X: pd.DataFrame,
+    y: Any,
+    dates: pd.Series,
+    binning: Binning,
+    screening: Screening,
+    seed: int,
+    weights: Weights = None,
 ) -> dict[str, Bins]:
     """The columns that pass, in X's order and with their bins; possibly none."""
-    judgements = screen(X, y, dates, binning, screening, seed, explained=False)
+    judgements = screen(X, y, dates, binning, screening, seed, explained=False, weights=weights)
     return {judged.feature: judged.bins for judged in judgements if judged.selected}
 
 
@@ -63,35 +70,38 @@ def screen(
     screening: Screening,
     seed: int,
     explained: bool = True,
+    weights: Weights = None,
 ) -> list[Judgement]:
     """Judges each column. Unless `explained`, it measures only what it takes to decide."""
     if len(dates) != len(X):
         raise StudyError(f"There are {len(dates):,} dates for {len(X):,} rows.")
-    is_positive, months, is_latest = as_labels(y, len(X)), month_codes(dates), _latest_rows(dates)
+    is_positive, months, is_latest = as_labels(y, len(X)), month_codes(dates), _latest_rows(dates, weights)
+    scaled = at_mean_one(weights)
     judgements = []
     for name, column in columns_of(X, X.columns).items():
-        feature = Feature.of(column, is_positive, binning)
+        feature = Feature.of(column, is_positive, binning, weights)
         bins = feature.fit()
         judged = Judgement(name, bins, bins.iv)
         if is_latest is not None and (explained or _own_merit(judged, screening) == "passed"):
-            judged.psi = psi(*bins.count(column, is_latest))
+            judged.psi = psi(*bins.count(column, is_latest, scaled))
         if explained:
-            judged.noise_iv = Shuffles(feature, column, is_positive, months, seed).floor()
+            judged.noise_iv = Shuffles(feature, column, is_positive, months, seed, weights).floor()
         judged.reason_code = _own_merit(judged, screening)
         if not explained and judged.reason_code == "passed":
-            is_real = Shuffles(feature, column, is_positive, months, seed).are_beaten_by(judged.iv)
+            is_real = Shuffles(feature, column, is_positive, months, seed, weights).are_beaten_by(judged.iv)
             judged.reason_code = "passed" if is_real else "noise"
         judgements.append(judged)
-    _drop_correlated([one for one in judgements if one.selected], X, screening.max_correlation)
+    _drop_correlated([one for one in judgements if one.selected], X, screening.max_correlation, scaled)
     return judgements
 
 
-def _latest_rows(dates: pd.Series) -> np.ndarray | None:
+def _latest_rows(dates: pd.Series, weights: Weights) -> np.ndarray | None:
     """The whole dates that come nearest to the latest fifth; None without two dates."""
-    rows = dates.value_counts().sort_index(ascending=False).cumsum().iloc[:-1]
+    counted = pd.Series(1 if weights is None else in_lightest(weights), dates.index)
+    rows = counted.groupby(dates.array).sum().iloc[:0:-1].cumsum()
     if rows.empty:
         return None
-    return (dates >= (rows - LATEST_SHARE * len(dates)).abs().idxmin()).to_numpy()
+    return (dates >= (rows - LATEST_SHARE * counted.sum()).abs().idxmin()).to_numpy()
 
 
 def _own_merit(judged: Judgement, screening: Screening) -> str:
@@ -107,13 +117,15 @@ def _own_merit(judged: Judgement, screening: Screening) -> str:
     return next((code for code, failed in failures.items() if failed), "passed")
 
 
-def _drop_correlated(judgements: list[Judgement], X: pd.DataFrame, limit: float) -> None:
+def _drop_correlated(judgements: list[Judgement], X: pd.DataFrame, limit: float, weights: Weights) -> None:
     selected: list[str] = []
     # Centred and of length 1, so that a product is a correlation.
     directions = np.empty((len(judgements), len(X)))
     for judged in sorted(judgements, key=lambda one: (-one.iv, one.reason_code != "keep", one.feature)):
         woe = judged.bins.woe[judged.bins.locate(X[judged.feature])]
-        woe -= woe.mean()
+        woe -= np.average(woe, weights=weights)
+        if weights is not None:
+            woe *= np.sqrt(weights)
         woe /= np.linalg.norm(woe) or 1
         r = np.clip(directions[: len(selected)] @ woe, -1, 1)
         if judged.reason_code == "passed" and (np.abs(r) > limit).any():

@@ -41,7 +41,8 @@ def trend_holds(bins: Bins, negatives: np.ndarray, positives: np.ndarray) -> boo
 def _steps(bins: Bins) -> tuple[np.ndarray, np.ndarray]:
     """The ordinary bins that have rows, and the sign of the rate's step from each to the next."""
     filled = np.flatnonzero(bins.rows[: bins.ordinary])
-    return filled, np.sign(np.diff(np.array(bins.positives)[filled] / bins.rows[filled]))
+    negatives, positives = bins.classes[:, filled]
+    return filled, np.sign(np.diff(positives / (negatives + positives)))
 
 
 def _z(scores: np.ndarray, rows: np.ndarray, positives: np.ndarray) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import get_args
+from typing import NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from knowable.binning.stability import trend_holds, trend_of
 from knowable.binning.woe import grade, woe_and_iv
 from knowable.settings.analysis import Binning, Method, Screening
 from knowable.splits.partition import Partition
+from knowable.weights import Weights, effective, weights_of
 
 
 def woe_bins(binner: Binner) -> pd.DataFrame:
@@ -33,7 +34,15 @@ def feature_screening(
 ) -> pd.DataFrame:
     """The selection on the training set, greatest IV first."""
     train = rows.iloc[partition.train]
-    judgements = screen(train[features], train["label"], train["feature_date"], binning, screening, seed)
+    judgements = screen(
+        train[features],
+        train["label"],
+        train["feature_date"],
+        binning,
+        screening,
+        seed,
+        weights=weights_of(train),
+    )
     records = [
         {
             "feature": judged.feature,
@@ -65,16 +74,19 @@ def feature_correlation(rows: pd.DataFrame, partition: Partition, binner: Binner
             raw[position] = as_numbers(train[feature])
     pairs = np.triu_indices(len(features), 1)
     table = pd.DataFrame(combinations(features, 2), columns=["feature", "other"], dtype="str")
-    return table.assign(r=correlations(raw)[pairs], woe_r=correlations(woe)[pairs])
+    weights = weights_of(rows, partition.train)
+    return table.assign(r=correlations(raw, weights)[pairs], woe_r=correlations(woe, weights)[pairs])
 
 
 def binning_comparison(
     rows: pd.DataFrame, partition: Partition, features: list[str], binning: Binning
 ) -> pd.DataFrame:
-    """Every method on every feature, whatever method or cuts an override gives it."""
+    """Every method on every feature, whatever method, cuts or groups an override gives it."""
+    ungrouped = [override.model_copy(update={"groups": None}) for override in binning.overrides]
+    binning = binning.model_copy(update={"overrides": ungrouped})
     methods, records = get_args(Method), []
     for name in features:
-        feature = Feature.of(*_part(rows, name, partition.train), binning)
+        feature = _part(rows, name, partition.train).feature(binning)
         validated = _validation_ivs(rows, partition, name, binning, methods)
         for method, validation in zip(methods, validated, strict=True):
             bins = feature.by_method(method).fit()
@@ -85,31 +97,52 @@ def binning_comparison(
 def woe_stability(rows: pd.DataFrame, partition: Partition, binner: Binner) -> pd.DataFrame:
     """The training trend, whether each part is compatible with it, and the IV that its WOE keeps there."""
     records = [
-        (feature, part, trend_of(bins), trend_holds(bins, *counts), validation_iv(bins, *counts))
-        for feature, bins, parts in _counts_by_part(rows, partition, binner)
-        for part, counts in parts.items()
+        (feature, name, trend_of(bins), trend_holds(bins, *counts), validation_iv(bins, *counts))
+        for feature, bins, parts in _by_part(rows, partition, binner)
+        for name, part in parts.items()
+        for counts in [part.evidence(bins)]
     ]
     return pd.DataFrame(records, columns=["feature", "part", "trend", "holds", "iv"])
 
 
 def bins_by_part(rows: pd.DataFrame, partition: Partition, binner: Binner) -> pd.DataFrame:
     """Each part's own counts and WOE in the training bins, and in `unseen` if any part has such rows."""
-    records = []
-    for feature, bins, parts in _counts_by_part(rows, partition, binner):
+    records, is_weighted = [], weights_of(rows) is not None
+    for feature, bins, parts in _by_part(rows, partition, binner):
+        counts = {name: bins.count(part.column, part.is_positive) for name, part in parts.items()}
         labels, shown = bins.labels, bins.is_known
-        shown[-1] = any(n[-1] or p[-1] for n, p in parts.values())
-        for part, (negatives, positives) in parts.items():
-            counts = negatives + positives
-            own = bins.woe if part == "train" else woe_and_iv(negatives, positives)[0]
-            woe = np.where(counts > 0, own, np.nan)
+        shown[-1] = any(n[-1] or p[-1] for n, p in counts.values())
+        for name, part in parts.items():
+            (negatives, positives), sums = counts[name], bins.count(*part) if is_weighted else counts[name]
+            size, weight = negatives + positives, sums[0] + sums[1]
+            own = bins.woe if name == "train" else woe_and_iv(*sums, row_weight=weight.sum() / size.sum())[0]
+            columns = size, positives, np.where(size > 0, own, np.nan), *[weight, sums[1]] * is_weighted
             records += [
-                (feature, labels[b], part, counts[b], positives[b], woe[b]) for b in shown.nonzero()[0]
+                (feature, labels[b], name, *(cells[b] for cells in columns)) for b in shown.nonzero()[0]
             ]
-    return pd.DataFrame(records, columns=["feature", "bin", "part", "rows", "positives", "woe"])
+    weighted = ["weight", "positive_weight"] * is_weighted
+    return pd.DataFrame(records, columns=["feature", "bin", "part", "rows", "positives", "woe", *weighted])
 
 
-def _part(rows: pd.DataFrame, feature: str, positions: np.ndarray) -> tuple[pd.Series, np.ndarray]:
-    return rows[feature].take(positions), rows["label"].to_numpy()[positions] == 1
+class Part(NamedTuple):
+    """Some rows of one feature."""
+
+    column: pd.Series
+    is_positive: np.ndarray
+    weights: Weights
+
+    def feature(self, binning: Binning) -> Feature:
+        return Feature.of(self.column, self.is_positive, binning, self.weights)
+
+    def evidence(self, bins: Bins) -> tuple[np.ndarray, np.ndarray]:
+        """Each class's counts, with its weighted shares and as much noise as these rows have."""
+        weights = None if self.weights is None else effective(self.weights, self.is_positive)
+        return bins.count(self.column, self.is_positive, weights)
+
+
+def _part(rows: pd.DataFrame, feature: str, positions: np.ndarray) -> Part:
+    is_positive = rows["label"].to_numpy()[positions] == 1
+    return Part(rows[feature].take(positions), is_positive, weights_of(rows, positions))
 
 
 def _validation_ivs(
@@ -118,17 +151,16 @@ def _validation_ivs(
     """Each method's mean over the folds, with bins fitted on each fold's fit rows. None is as configured."""
     ivs = []
     for fold in partition.folds:
-        feature = Feature.of(*_part(rows, name, fold.fit), binning)
-        validation = _part(rows, name, fold.validation)
+        feature, validation = _part(rows, name, fold.fit).feature(binning), _part(rows, name, fold.validation)
         fitted = ((feature.by_method(method) if method else feature).fit() for method in methods)
-        ivs.append([validation_iv(bins, *bins.count(*validation)) for bins in fitted])
+        ivs.append([validation_iv(bins, *validation.evidence(bins)) for bins in fitted])
     return np.mean(ivs, axis=0)
 
 
-def _counts_by_part(
+def _by_part(
     rows: pd.DataFrame, partition: Partition, binner: Binner
-) -> Iterator[tuple[str, Bins, dict[str, tuple[np.ndarray, np.ndarray]]]]:
+) -> Iterator[tuple[str, Bins, dict[str, Part]]]:
     folds = {fold.name: fold.validation for fold in partition.folds}
     parts = {"train": partition.train, **folds, "holdout": partition.holdout}
     for feature, bins in binner.bins_.items():
-        yield feature, bins, {part: bins.count(*_part(rows, feature, at)) for part, at in parts.items()}
+        yield feature, bins, {name: _part(rows, feature, at) for name, at in parts.items()}

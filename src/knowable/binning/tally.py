@@ -1,6 +1,6 @@
 """One pass over a feature's rows. Everything after it works on counts, whatever order the rows had."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from knowable.binning.inputs import Category, as_categories, as_numbers, is_nume
 from knowable.binning.precision import restored
 from knowable.settings.analysis import Binning
 from knowable.settings.base import number_if_plain
+from knowable.weights import Weights, in_lightest
 
 RARE_ROWS = 20  # categories with fewer are pooled, and a bin that stands apart gets no WOE from so few
 
@@ -21,40 +22,79 @@ class Tally:
     counts: Counts
     special: list[Category]
     extra: np.ndarray  # (rows, positives) of each special code, and of missing values
+    # Where the counts are sums of weights: the same cells with each row counted once, and the weights' unit.
+    unweighted: "Tally | None" = None
+    lightest: float = 1.0
 
     @property
     def is_flag(self) -> bool:
         return self.values is not None and 0 < len(self.values) <= 2 and set(self.values.tolist()) <= {0, 1}
+
+    def by_bin(self, bounds: np.ndarray) -> np.ndarray:
+        """The negatives and the positives between the bounds, then of the extra cells, and none unseen."""
+        ordinary = np.diff([self.counts.rows[0, bounds], self.counts.positives[0, bounds]])
+        rows, positives = np.hstack([ordinary, self.extra.T, [[0], [0]]])
+        return np.array([rows - positives, positives])
+
+    def weighted(self, cells: np.ndarray, lightest: float) -> "Tally":
+        """`cells` has the weight of the rows and of the positives in each cell, the extra ones last."""
+        (whole, positive), (ordinary, extra) = cells.sum(axis=0), np.split(cells, [self.counts.cells])
+        counts = Counts.of_cells(
+            ordinary[:, 0], ordinary[:, 1], (whole - positive, positive), whole / sum(self.counts.totals)
+        )
+        return replace(self, counts=counts, extra=extra, unweighted=self, lightest=lightest)
 
 
 def rare_rows(binning: Binning) -> int:
     return RARE_ROWS if binning.min_share else 0
 
 
-def tally_of(column: pd.Series, is_positive: np.ndarray, binning: Binning) -> Tally:
+def tally_of(
+    column: pd.Series,
+    is_positive: np.ndarray,
+    binning: Binning,
+    weights: Weights = None,
+    fixed_groups: list[list[str]] | None = None,
+) -> Tally:
     positives = int(np.count_nonzero(is_positive))
-    count = _count_numbers if is_numeric(column) else _count_categories
-    return count(column, is_positive, binning, (len(column) - positives, positives))
+    totals = len(column) - positives, positives
+    if is_numeric(column):
+        return _count_numbers(column, is_positive, weights, binning, totals)
+    return _count_categories(column, is_positive, weights, binning, totals, fixed_groups)
 
 
 def _count_numbers(
-    column: pd.Series, is_positive: np.ndarray, binning: Binning, totals: tuple[int, int]
+    column: pd.Series, is_positive: np.ndarray, weights: Weights, binning: Binning, totals: tuple[int, int]
 ) -> Tally:
     from knowable.binning.counting import count_values  # so that only what cuts bins pays for numba
 
     special = list(dict.fromkeys(code for code in binning.special if not isinstance(code, str)))
     values = restored(as_numbers(column), special)
     distinct, rows, positives, extra = count_values(values, is_positive, np.array(special, dtype=float))
-    return Tally(distinct, [], Counts(rows[None], positives[None], totals), list(special), extra)
+    tally = Tally(distinct, [], Counts(rows[None], positives[None], totals), list(special), extra)
+    if weights is None:
+        return tally
+    cells = np.full(len(values), len(distinct) + len(special))
+    for cell, code in enumerate(special, len(distinct)):
+        cells[values == code] = cell
+    is_ordinary = np.isfinite(values) & ~np.isin(values, special)
+    cells[is_ordinary] = np.unique(values[is_ordinary], return_inverse=True)[1]
+    sums = _sums(cells, len(distinct) + len(extra), is_positive, in_lightest(weights))
+    return tally.weighted(sums, float(weights.min()))
 
 
 def _count_categories(
-    column: pd.Series, is_positive: np.ndarray, binning: Binning, totals: tuple[int, int]
+    column: pd.Series,
+    is_positive: np.ndarray,
+    weights: Weights,
+    binning: Binning,
+    totals: tuple[int, int],
+    fixed_groups: list[list[str]] | None,
 ) -> Tally:
     codes, categories = as_categories(column)
-    missing, *cells = np.column_stack(
-        [np.bincount(some + 1, minlength=len(categories) + 1) for some in (codes, codes[is_positive])]
-    )
+    # A cell holds its rows and positives, and last the same by weight, if there is any.
+    ways = [None] if weights is None else [None, in_lightest(weights)]
+    missing, *cells = np.hstack([_sums(codes + 1, len(categories) + 1, is_positive, way) for way in ways])
     counted: dict[Category, np.ndarray] = {}
     for category, cell in zip(categories, cells, strict=True):
         counted[category] = counted.get(category, 0) + cell
@@ -63,11 +103,37 @@ def _count_categories(
     special = [name for name in names if binning.special and number_if_plain(name) in binning.special]
     extra = np.array([*(counted.pop(name) for name in special), missing])
 
-    least = rare_rows(binning)
-    groups = [[name] for name in names if name in counted and counted[name][0] >= least]
-    if pool := [name for name in names if name in counted and counted[name][0] < least]:
-        groups.append(pool)
-    rows, positives = np.reshape([sum(counted[name] for name in group) for group in groups], (-1, 2)).T
-    order = np.argsort(positives / rows, kind="stable")
-    counts = Counts.of_cells(rows[order], positives[order], totals)
-    return Tally(None, [groups[position] for position in order], counts, special, extra)
+    if fixed_groups:
+        spelled = ([spelled_as(typed, names) for typed in group] for group in fixed_groups)
+        groups = [kept for group in spelled if (kept := [name for name in group if name not in special])]
+    else:
+        groups = [[name] for name in names if name in counted and counted[name][0] >= rare_rows(binning)]
+    grouped = {name for group in groups for name in group}
+    if rest := [name for name in names if name in counted and name not in grouped]:
+        groups.append(rest)
+    sums = np.reshape(
+        [sum(counted.get(name, 0 * missing) for name in group) for group in groups], (-1, len(missing))
+    )
+    order = np.argsort(sums[:, -1] / np.maximum(sums[:, -2], 1), kind="stable")
+    counts = Counts.of_cells(sums[order, 0], sums[order, 1], totals)
+    tally = Tally(None, [groups[position] for position in order], counts, special, extra[:, :2])
+    if weights is None:
+        return tally
+    return tally.weighted(np.vstack([sums[order], extra])[:, 2:], float(weights.min()))
+
+
+def spelled_as(typed: str, categories: list[Category]) -> Category:
+    """The settings hold a category as text, and a column may hold it as a number.
+
+    >>> spelled_as("36", [36, 60]), spelled_as("36", ["36", "60"]), spelled_as("0.5", [36])
+    (36, '36', 0.5)
+    """
+    if not categories or isinstance(categories[-1], str):
+        return next((name for name in reversed(categories) if str(name) == typed), typed)
+    return int(typed) if typed.removeprefix("-").isdecimal() else number_if_plain(typed)
+
+
+def _sums(cells: np.ndarray, size: int, is_positive: np.ndarray, weights: Weights) -> np.ndarray:
+    """Each cell's rows and positives."""
+    negatives, positives = np.bincount(2 * cells + is_positive, weights, 2 * size).reshape(-1, 2).T
+    return np.column_stack([negatives + positives, positives])

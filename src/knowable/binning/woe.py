@@ -9,9 +9,14 @@ WEAK = 0.02  # the least IV that has a grade
 
 
 def woe_and_iv(
-    negatives: ArrayLike, positives: ArrayLike, totals: tuple[int, int] | None = None
+    negatives: ArrayLike,
+    positives: ArrayLike,
+    totals: tuple[float, float] | None = None,
+    row_weight: float = 1,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each bin's WOE and its part of the IV. `totals` are those of all bins, where only some are given.
+
+    Where the counts are sums of weights, `row_weight` is the rows' mean.
 
     >>> woe, iv = woe_and_iv([3, 1], [1, 3])
     >>> woe.round(4), iv.round(4)
@@ -25,7 +30,7 @@ def woe_and_iv(
         )
     negative_share, positive_share = negatives / all_negatives, positives / all_positives
     # One extra row, split at the overall class rates, adds the same amount to both shares.
-    extra = ((negatives == 0) | (positives == 0)) / (all_negatives + all_positives)
+    extra = ((negatives == 0) | (positives == 0)) / ((all_negatives + all_positives) / row_weight)
     woe = np.log((positive_share + extra) / (negative_share + extra))
     return woe, (positive_share - negative_share) * woe
 

@@ -42,6 +42,11 @@ def feature_bins(parts: pd.DataFrame, words: Wording) -> Sketch:
     shown = np.sort(np.argsort(-rows[train], kind="stable")[:MOST_BINS])
     labels = parts["bin"].to_numpy()[shown].tolist()
     woe = np.where((rows >= FEW_ROWS) | (np.array(kinds) == "train")[:, None], woe, np.nan)[:, shown]
+    if is_weighted := "weight" in parts:
+        rows, positives = (
+            parts[column].to_numpy().reshape(rows.shape) for column in ("weight", "positive_weight")
+        )
+    title = words("figure.training_weight" if is_weighted else "figure.training_rows")
 
     floor = TOP + BIN_HEIGHT * max(len(shown), 4)
     sketch = Sketch(WIDTH, floor + BOTTOM)
@@ -49,7 +54,7 @@ def feature_bins(parts: pd.DataFrame, words: Wording) -> Sketch:
     step = (floor - TOP) / len(shown)
     heights = TOP + step * (np.arange(len(shown)) + 0.5)
 
-    place = _axis(sketch, COUNTS, floor, (0, 1.05 * rows[train].max()), words("figure.training_rows"), True)
+    place = _axis(sketch, COUNTS, floor, (0, 1.05 * rows[train].max()), title, rows[train].max() >= 1)
     for height, at, name in zip(heights, shown, rounded_bins(labels, words), strict=True):
         sketch.text(COUNTS[0] - 14, height, shortened(name, 36), SMALL, "r")
         for counts, colour in ((rows, PALE), (positives, GREY)):

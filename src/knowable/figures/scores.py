@@ -9,13 +9,16 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from sklearn.metrics import precision_recall_curve, roc_curve
 
 from knowable.figures.canvas import BLUE, GREY, INK, ORANGE, canvas, legend_below
+from knowable.weights import weights_of
 from knowable.wording.words import Wording
 
 CHANCE: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 1}
 
 
 def roc(holdout: pd.DataFrame, scores: pd.Series, words: Wording) -> Figure:
-    false_rate, true_rate, _ = roc_curve(holdout["label"], holdout["probability"])
+    false_rate, true_rate, _ = roc_curve(
+        holdout["label"], holdout["probability"], sample_weight=weights_of(holdout)
+    )
     figure, axes = canvas(
         words("figure.holdout_roc"),
         3.6,
@@ -29,7 +32,9 @@ def roc(holdout: pd.DataFrame, scores: pd.Series, words: Wording) -> Figure:
 
 
 def pr_curve(holdout: pd.DataFrame, scores: pd.Series, words: Wording) -> Figure:
-    precision, recall, _ = precision_recall_curve(holdout["label"], holdout["probability"])
+    precision, recall, _ = precision_recall_curve(
+        holdout["label"], holdout["probability"], sample_weight=weights_of(holdout)
+    )
     figure, axes = canvas(
         words("figure.holdout_pr"),
         3.6,
@@ -46,7 +51,9 @@ def pr_curve(holdout: pd.DataFrame, scores: pd.Series, words: Wording) -> Figure
 
 
 def ks_curve(holdout: pd.DataFrame, scores: pd.Series, words: Wording) -> Figure:
-    false_rate, true_rate, _ = roc_curve(holdout["label"], holdout["probability"])
+    false_rate, true_rate, _ = roc_curve(
+        holdout["label"], holdout["probability"], sample_weight=weights_of(holdout)
+    )
     flagged = scores["base_rate"] * true_rate + (1 - scores["base_rate"]) * false_rate
     figure, axes = canvas(
         f"KS = {scores['ks']:.3f}",

@@ -13,6 +13,7 @@ from knowable.settings.columns import source_columns
 from knowable.settings.data import ENTITY
 from knowable.settings.features import Features
 from knowable.settings.study import Study
+from knowable.weights import Weights, in_lightest, of_some, weights_of
 
 Check = dict[str, Any]  # check, subject, rows, and any further values for its message
 NEAR_LABEL_AUC = 0.9
@@ -100,25 +101,29 @@ def return_checks(price: str, jumps: int, summary: pd.DataFrame) -> Iterator[Che
 
 
 def near_label_checks(train: pd.DataFrame, features: Features) -> Iterator[Check]:
+    weights = weights_of(train)
     for name in features.names:
         values, labels = train[name], train["label"]
         if name in features.categorical:
             # Rare categories are pooled, or a column of ids would predict its own labels.
             groups = values.where(values.map(values.value_counts()) >= MIN_CATEGORY_ROWS)
-            values = labels.groupby([groups, values.isna()], dropna=False).transform("mean")
+            counted = pd.Series(1.0 if weights is None else in_lightest(weights), train.index)
+            sums = pd.DataFrame({"positives": labels * counted, "rows": counted})
+            sums = sums.groupby([groups, values.isna()], dropna=False).transform("sum")
+            values = sums["positives"] / sums["rows"]
         # A column that is filled in only after the outcome gives it away by being present.
         aucs = [
-            _auc(values[values.notna()], labels[values.notna()]),
-            _auc(values.isna().astype(float), labels),
+            _auc(values[values.notna()], labels[values.notna()], of_some(weights, values.notna())),
+            _auc(values.isna().astype(float), labels, weights),
         ]
         auc = max(aucs, key=lambda auc: abs(auc - 0.5))
         if abs(auc - 0.5) > NEAR_LABEL_AUC - 0.5:
             yield _check("near_label", name, len(train), auc=auc)
 
 
-def _auc(values: pd.Series, labels: pd.Series) -> float:
+def _auc(values: pd.Series, labels: pd.Series, weights: Weights) -> float:
     is_telling = np.bincount(labels, minlength=2).min() >= MIN_CLASS_ROWS
-    return ranking_scores(labels.to_numpy(), values.to_numpy())[0] if is_telling else 0.5
+    return ranking_scores(labels.to_numpy(), values.to_numpy(), weights)[0] if is_telling else 0.5
 
 
 def _check(check: str, subject: str | None, rows: int, **details: Any) -> Check:

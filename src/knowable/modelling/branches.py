@@ -13,6 +13,7 @@ from knowable.binning.bins import Bins
 from knowable.splits.dated import DATES
 from knowable.transforms.clipper import QuantileClipper
 from knowable.transforms.target_encoder import PointInTimeTargetEncoder, on_one_date
+from knowable.weights import Weights, at_mean_one, in_lightest, of_some, quantiles
 
 State = tuple[str, str, str, Any]  # step, feature, parameter, value
 POOLED = "(pooled)"
@@ -23,7 +24,7 @@ class Branch:
     def __init__(self, features: list[str]) -> None:
         self.features = features
 
-    def fit_transform(self, X: pd.DataFrame, y: Any) -> Any:
+    def fit_transform(self, X: pd.DataFrame, y: Any, weights: Weights = None) -> Any:
         raise NotImplementedError
 
     def transform(self, X: pd.DataFrame) -> Any:
@@ -44,18 +45,17 @@ class Numbers(Branch):
         self.features, self.scale = features, scale
         self.clipper = QuantileClipper(*winsor) if winsor else None
 
-    def fit_transform(self, X: pd.DataFrame, y: Any = None) -> np.ndarray:
+    def fit_transform(self, X: pd.DataFrame, y: Any = None, weights: Weights = None) -> np.ndarray:
         values = self._values(X)
-        present = (column[np.isfinite(column)] for column in values.T)
-        self.medians = np.array([np.median(column) if len(column) else 0.0 for column in present])
+        self.medians = np.array([_median(column, weights) for column in values.T])
         values = self._filled(values)
         if self.clipper:
-            values = self.clipper.fit_transform(values)
+            values = self.clipper.fit_weighted(values, weights).transform(values)
         low, high = values.min(axis=0), values.max(axis=0)
         if self.scale == "standard":
+            mean, std = _mean_and_std(values, at_mean_one(weights))
             # The mean of equal numbers may round to another, which would pass for a spread.
-            self.origin = np.where(low == high, low, values.mean(axis=0))
-            self.spread = np.where(low == high, 0, values.std(axis=0))
+            self.origin, self.spread = np.where(low == high, low, mean), np.where(low == high, 0, std)
         else:
             self.origin, self.spread = low, high - low
         return self._scaled(values)
@@ -88,18 +88,34 @@ class Numbers(Branch):
         return values
 
 
+def _median(column: np.ndarray, weights: Weights) -> float:
+    if not (has := np.isfinite(column)).any():
+        return 0.0
+    return float(np.median(column[has]) if weights is None else quantiles(column[has], 0.5, weights[has]))
+
+
+def _mean_and_std(values: np.ndarray, weights: Weights) -> tuple[np.ndarray, np.ndarray]:
+    if weights is None:
+        return values.mean(axis=0), values.std(axis=0)
+    mean = np.average(values, axis=0, weights=weights)
+    return mean, np.sqrt(np.average((values - mean) ** 2, axis=0, weights=weights))
+
+
 class OneHot(Branch):
     """Most-frequent imputation, then a column for each common category and one for the rare together."""
 
     def __init__(self, features: list[str], min_frequency: int) -> None:
         self.features, self.min_frequency = features, min_frequency
 
-    def fit_transform(self, X: pd.DataFrame, y: Any) -> sparse.csr_array:
+    def fit_transform(self, X: pd.DataFrame, y: Any, weights: Weights = None) -> sparse.csr_array:
         self.most_frequent, self.common, self.rare = {}, {}, {}
         for feature in self.features:
             counts = X[feature].value_counts().sort_index()
-            self.most_frequent[feature] = counts.idxmax()
-            counts = counts + (counts.index == counts.idxmax()) * (len(X) - counts.sum())
+            sizes = (
+                counts if weights is None else pd.Series(in_lightest(weights)).groupby(X[feature].array).sum()
+            )
+            self.most_frequent[feature] = sizes.idxmax()
+            counts = counts + (counts.index == sizes.idxmax()) * (len(X) - counts.sum())
             self.common[feature] = counts.index[counts >= self.min_frequency].tolist()
             self.rare[feature] = counts.index[counts < self.min_frequency].tolist()
         return self.transform(X)
@@ -139,13 +155,13 @@ class TargetMeans(Branch):
         self.features, self.seed = features, seed
         self.encoder, self.numbers = PointInTimeTargetEncoder(smoothing), Numbers(features, None, scale)
 
-    def fit_transform(self, X: pd.DataFrame, y: Any) -> np.ndarray:
+    def fit_transform(self, X: pd.DataFrame, y: Any, weights: Weights = None) -> np.ndarray:
         if X["feature_date"].notna().any():
-            encoded = self.encoder.fit_transform(X[self.features + DATES], y)
+            encoded = self.encoder.fit_transform(X[self.features + DATES], y, weights)
         else:
-            encoded = self._cross_fitted(on_one_date(X[self.features]), np.asarray(y))
+            encoded = self._cross_fitted(on_one_date(X[self.features]), np.asarray(y), weights)
         self.unencoded_rows = int(np.isnan(encoded[:, 0]).sum())
-        return self.numbers.fit_transform(pd.DataFrame(encoded, columns=self.features))
+        return self.numbers.fit_transform(pd.DataFrame(encoded, columns=self.features), y, weights)
 
     def transform(self, X: pd.DataFrame) -> np.ndarray:
         return self.numbers.transform(pd.DataFrame(self.encoder.transform(X), columns=self.features))
@@ -158,11 +174,12 @@ class TargetMeans(Branch):
                 yield "target", feature, "missing" if name is None else f"category: {name}", value
         yield from self.numbers.state()
 
-    def _cross_fitted(self, X: pd.DataFrame, y: np.ndarray) -> np.ndarray:
+    def _cross_fitted(self, X: pd.DataFrame, y: np.ndarray, weights: Weights) -> np.ndarray:
         encoded = np.empty((len(X), len(self.features)))
         for others, own in KFold(min(CROSS_FITS, len(X)), shuffle=True, random_state=self.seed).split(X):
-            encoded[own] = self.encoder.fit(X.iloc[others], y[others]).transform(X.iloc[own])
-        self.encoder.fit(X, y)
+            self.encoder.fit(X.iloc[others], y[others], of_some(weights, others))
+            encoded[own] = self.encoder.transform(X.iloc[own])
+        self.encoder.fit(X, y, weights)
         return encoded
 
 
@@ -171,9 +188,11 @@ class Woe(Branch):
         overrides = [one for one in binning.get("overrides", []) if one["feature"] in features]
         self.features, self.binner = features, Binner(**binning).set_params(overrides=overrides)
 
-    def fit_transform(self, X: pd.DataFrame, y: Any, screened: dict[str, Bins] | None = None) -> np.ndarray:
+    def fit_transform(
+        self, X: pd.DataFrame, y: Any, weights: Weights = None, screened: dict[str, Bins] | None = None
+    ) -> np.ndarray:
         """Features that were `screened` on these rows have their bins already."""
-        refitted(self.binner, X[self.features], y, screened or {})
+        refitted(self.binner, X[self.features], y, screened or {}, weights)
         return self.transform(X)
 
     def transform(self, X: pd.DataFrame) -> np.ndarray:

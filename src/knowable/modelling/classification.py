@@ -8,15 +8,26 @@ import pandas as pd
 from scipy import stats
 from sklearn.pipeline import Pipeline
 
+from knowable.binning.measures import correlations
+from knowable.modelling.classifier import fit_estimator
 from knowable.modelling.encoder import CannotFit
 from knowable.modelling.logistic import Path
-from knowable.modelling.pipeline import build_estimator, build_pipeline, fit_pipeline, inputs, probabilities
+from knowable.modelling.pipeline import (
+    build_estimator,
+    build_pipeline,
+    fit_pipeline,
+    inputs,
+    naming_separation,
+    probabilities,
+    weighing,
+)
 from knowable.modelling.task import Validation
-from knowable.modelling.verdict import horizon_months, verdict_over_dates, verdict_over_rows
-from knowable.ranking import ranking_scores
+from knowable.modelling.verdict import EFFECTIVE, horizon_months, verdict_over_dates, verdict_over_rows
+from knowable.ranking import ranking_scores, shares_below
 from knowable.settings.model import Candidate
 from knowable.settings.pipeline import Preparation
 from knowable.splits.purge import Fold
+from knowable.weights import WEIGHT, Weights, at_mean_one, effective, mean, total_weight, weights_of
 
 METRICS = ["roc_auc", "pr_auc"]
 MIN_CLASS_ROWS = 50  # for a date of the walk-forward to fit on
@@ -38,17 +49,20 @@ class Classification:
         started = time.perf_counter()
         features, labels = inputs(rows, preparation), rows["label"].to_numpy()
         pipeline, y, truth = build_pipeline(family[0], preparation), labels[fold.fit], labels[fold.validation]
-        X = pipeline[:-1].fit_transform(features.iloc[fold.fit], y)
+        weights, later_weights = weights_of(rows, fold.fit), weights_of(rows, fold.validation)
+        X = pipeline[:-1].fit_transform(features.iloc[fold.fit], y, **weighing(pipeline[:-1], weights))
         later, classifier = pipeline[:-1].transform(features.iloc[fold.validation]), pipeline[-1]
         resampled = classifier.resampled(X, y)
-        warm = {"path": Path(*resampled)} if family[0].estimator == "logistic" else {}
+        path = Path(*resampled, weights) if family[0].estimator == "logistic" else None
         shared_seconds = (time.perf_counter() - started) / len(family)
-        for candidate in sorted(family, key=lambda candidate: candidate.C):
+        for candidate in sorted(family, key=lambda candidate: candidate.inverse_penalty):
             started = time.perf_counter()
-            classifier.shift(build_estimator(candidate, preparation.seed).fit(*resampled, **warm), X, y)
+            fitted = fit_estimator(build_estimator(candidate, preparation.seed), *resampled, weights, path)
+            with naming_separation(pipeline):
+                classifier.shift(fitted, X, y, weights)
             seconds = shared_seconds + time.perf_counter() - started
             probability = probabilities(classifier, later)
-            metrics = dict(zip(METRICS, ranking_scores(truth, probability), strict=True))
+            metrics = dict(zip(METRICS, ranking_scores(truth, probability, later_weights), strict=True))
             yield candidate, Validation(probability, metrics, seconds)
 
     def scored_date(
@@ -58,13 +72,17 @@ class Classification:
         if np.bincount(labels[fold.fit], minlength=2).min() < MIN_CLASS_ROWS:
             return None
         _, found = next(self.validate(rows, fold, [model], preparation))
-        line = found.metrics | {"base_rate": labels[fold.validation].mean()}
+        truth, weights = labels[fold.validation], weights_of(rows, fold.validation)
+        line = total_weight(weights) | found.metrics | {"base_rate": mean(truth, weights)}
+        if weights is not None:
+            line |= zip(EFFECTIVE, np.bincount(truth, effective(weights, truth == 1), 2), strict=True)
         if "target_change" in rows:
-            line["rank_ic"] = _rank_ic(found.scores, rows["target_change"].iloc[fold.validation])
+            line["rank_ic"] = _rank_ic(found.scores, rows["target_change"].iloc[fold.validation], weights)
         return line
 
     def date_metrics(self, rows: pd.DataFrame) -> list[str]:
-        return [*METRICS, "base_rate", *["rank_ic"] * ("target_change" in rows)]
+        metrics = [*METRICS, "base_rate", *["rank_ic"] * ("target_change" in rows)]
+        return ["weight", *metrics, *EFFECTIVE] if WEIGHT in rows else metrics
 
     def verdict(self, scores: pd.DataFrame, rows: pd.DataFrame, horizon: int | None) -> pd.DataFrame:
         if "date" not in scores:
@@ -72,6 +90,10 @@ class Classification:
         return verdict_over_dates(scores, horizon or horizon_months(rows))
 
 
-def _rank_ic(probability: np.ndarray, change: pd.Series) -> float:
-    varies = np.ptp(probability) > 0 and change.nunique() > 1
-    return float(stats.spearmanr(probability, change).statistic) if varies else np.nan
+def _rank_ic(probability: np.ndarray, change: pd.Series, weights: Weights) -> float:
+    if not (np.ptp(probability) > 0 and change.nunique() > 1):
+        return np.nan
+    if weights is None:
+        return float(stats.spearmanr(probability, change).statistic)
+    ranks = [shares_below(np.asarray(values), at_mean_one(weights)) for values in (probability, change)]
+    return float(correlations(np.array(ranks), weights)[0, 1])

@@ -9,6 +9,9 @@ from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
 from knowable.modelling.encoder import CannotFit
+from knowable.modelling.logistic import Logistic, Path, fit_weights
+from knowable.modelling.separation import refuse_separation
+from knowable.weights import Weights, at_mean_one, mean
 
 SMOTE_NEIGHBOURS = 5
 DISTANCES_MIB = 16  # by default, the search for sparse rows' neighbours works on a gigabyte at a time
@@ -20,8 +23,8 @@ class ShiftedClassifier(ClassifierMixin, BaseEstimator):
     def __init__(self, estimator: BaseEstimator, resample: str, seed: int) -> None:
         self.estimator, self.resample, self.seed = estimator, resample, seed
 
-    def fit(self, X: Any, y: Any) -> Self:
-        return self.shift(clone(self.estimator).fit(*self.resampled(X, y)), X, y)
+    def fit(self, X: Any, y: Any, weights: Weights = None) -> Self:
+        return self.shift(fit_estimator(clone(self.estimator), *self.resampled(X, y), weights), X, y, weights)
 
     def resampled(self, X: Any, y: Any) -> tuple[Any, np.ndarray]:
         y = np.asarray(y)
@@ -37,10 +40,13 @@ class ShiftedClassifier(ClassifierMixin, BaseEstimator):
         with config_context(working_memory=DISTANCES_MIB):
             return smote.fit_resample(X, y)
 
-    def shift(self, fitted: Any, X: Any, y: Any) -> Self:
+    def shift(self, fitted: Any, X: Any, y: Any, weights: Weights = None) -> Self:
         """Takes over an estimator that was fitted on the resampled rows."""
         self.estimator_, self.classes_ = fitted, fitted.classes_
-        self.shift_ = shift_to_rate(fitted.decision_function(X), float(np.mean(y)))
+        log_odds = fitted.decision_function(X)
+        if isinstance(fitted, Logistic) and np.isinf(fitted.C):
+            refuse_separation(X, np.where(y, log_odds, -log_odds))
+        self.shift_ = shift_to_rate(log_odds, mean(y, weights), at_mean_one(weights))
         return self
 
     def decision_function(self, X: Any) -> np.ndarray:
@@ -54,7 +60,16 @@ class ShiftedClassifier(ClassifierMixin, BaseEstimator):
         return (self.decision_function(X) > 0).astype(int)
 
 
-def shift_to_rate(log_odds: np.ndarray, rate: float) -> float:
+def fit_estimator(estimator: Any, X: Any, y: np.ndarray, weights: Weights, path: Path | None = None) -> Any:
+    if isinstance(estimator, Logistic):
+        return estimator.fit(X, y, path, weights)
+    if weights is None:
+        return estimator.fit(X, y)
+    combined = fit_weights(estimator.class_weight, y, weights)
+    return estimator.set_params(class_weight=None).fit(X, y, sample_weight=combined)
+
+
+def shift_to_rate(log_odds: np.ndarray, rate: float, weights: Weights = None) -> float:
     """What to add to the log-odds for a mean probability of `rate`.
 
     >>> round(shift_to_rate(np.zeros(4), 0.2), 4)
@@ -63,10 +78,10 @@ def shift_to_rate(log_odds: np.ndarray, rate: float) -> float:
     target = logit(rate)
 
     # In log-odds the excess is nearly linear in the shift, and its root takes few passes over the rows.
-    def excess(shift: float, log_odds: np.ndarray) -> float:
-        return logit(expit(log_odds + shift).mean().clip(1e-300, 1 - 1e-16)) - target
+    def excess(shift: float, log_odds: np.ndarray, weights: Weights) -> float:
+        return logit(np.average(expit(log_odds + shift), weights=weights).clip(1e-300, 1 - 1e-16)) - target
 
     # The rows go in as an argument: brentq leaves its function in a cycle, which would hold on to them.
     return float(
-        optimize.brentq(excess, target - log_odds.max() - 1, target - log_odds.min() + 1, (log_odds,))
+        optimize.brentq(excess, target - log_odds.max() - 1, target - log_odds.min() + 1, (log_odds, weights))
     )

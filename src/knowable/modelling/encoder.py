@@ -11,8 +11,10 @@ from knowable.binning.screening import select_features
 from knowable.errors import StudyError, listing
 from knowable.modelling.branches import Branch, Numbers, OneHot, TargetMeans, Woe
 from knowable.modelling.matrices import side_by_side
+from knowable.modelling.stepwise import stepwise
 from knowable.notices import warn
 from knowable.settings.analysis import Binning, Screening
+from knowable.weights import Weights, weights_of
 
 
 class CannotFit(StudyError):
@@ -24,6 +26,8 @@ class FeatureEncoder(TransformerMixin, BaseEstimator):
 
     Its parameters are plain values, so that a saved pipeline does not depend on the settings' classes.
     """
+
+    stepwise: dict[str, float] | None = None  # for an encoder that was saved in format 1
 
     def __init__(
         self,
@@ -39,23 +43,27 @@ class FeatureEncoder(TransformerMixin, BaseEstimator):
         smoothing: float | None,
         binning: dict[str, Any] | None,
         screening: dict[str, Any] | None,
+        stepwise: dict[str, float] | None = None,
     ) -> None:
         self.numeric, self.categorical = numeric, categorical
         self.encoding, self.scale, self.select = encoding, scale, select
         self.winsor, self.min_frequency, self.seed, self.smoothing = winsor, min_frequency, seed, smoothing
-        self.binning, self.screening = binning, screening
+        self.binning, self.screening, self.stepwise = binning, screening, stepwise
 
     def fit(self, X: pd.DataFrame, y: Any) -> Self:
         self.fit_transform(X, y)
         return self
 
     def fit_transform(self, X: pd.DataFrame, y: Any) -> Any:
-        self.selected_, screened = self._selection(X, y)
+        weights = weights_of(X)
+        self.selected_, screened = self._selection(X, y, weights)
         categorical = [name for name in self.categorical if name in self.selected_]
         self.seen_ = {name: sorted(X[name].dropna().unique().tolist()) for name in categorical}
         self.branches_ = [branch for branch in self._branches(categorical) if branch.features]
         blocks = [
-            branch.fit_transform(X, y, screened) if isinstance(branch, Woe) else branch.fit_transform(X, y)
+            branch.fit_transform(X, y, weights, screened)
+            if isinstance(branch, Woe)
+            else branch.fit_transform(X, y, weights)
             for branch in self.branches_
         ]
         if self.unencoded_rows > len(X) / 2:
@@ -76,17 +84,27 @@ class FeatureEncoder(TransformerMixin, BaseEstimator):
         return {name: int((X[name].notna() & ~X[name].isin(seen)).sum()) for name, seen in self.seen_.items()}
 
     @property
+    def columns(self) -> list[tuple[str, str]]:
+        """The feature behind each column of the matrix, and its suffix."""
+        return [column for branch in self.branches_ for column in branch.columns()]
+
+    @property
     def unencoded_rows(self) -> int:
         """The fit rows whose target encoding had to be imputed."""
         return sum(branch.unencoded_rows for branch in self.branches_ if isinstance(branch, TargetMeans))
 
-    def _selection(self, X: pd.DataFrame, y: Any) -> tuple[list[str], dict[str, Bins]]:
+    def _selection(self, X: pd.DataFrame, y: Any, weights: Weights) -> tuple[list[str], dict[str, Bins]]:
         """The features, and the bins that screening cut for them."""
         names, screened = [*self.numeric, *self.categorical], {}
-        if self.select == "screened":
+        if self.select != "all":
             binning, screening = Binning(**self.binning or {}), Screening(**self.screening or {})
-            screened = select_features(X[names], y, X["feature_date"], binning, screening, self.seed)
+            screened = select_features(X[names], y, X["feature_date"], binning, screening, self.seed, weights)
             names = list(screened)
+        if self.stepwise:
+            woe = np.empty((len(names), len(X)))
+            for values, (name, bins) in zip(woe, screened.items(), strict=True):
+                bins.woe.take(bins.locate(X[name]), out=values)
+            names, self.steps_ = stepwise(woe, names, np.asarray(y), weights, **self.stepwise)
         if not (names := [name for name in names if X[name].notna().any()]):
             warn("no_feature")
         return names, screened

@@ -11,13 +11,16 @@ import pandas as pd
 from knowable.binning.measures import psi_by_bin
 from knowable.ranking import flagged_counts, ranking_scores
 from knowable.settings.model import Costs
+from knowable.weights import Weights, at_mean_one, mean, of_some, quantiles, weights_of
 
 BANDS = 10
 
 
-def cheapest_threshold(labels: pd.Series, probability: pd.Series, costs: Costs) -> float:
+def cheapest_threshold(
+    labels: pd.Series, probability: pd.Series, costs: Costs, weights: Weights = None
+) -> float:
     """Rows at or above it are flagged. Of equally cheap ones, the highest; 1 if flagging none is cheapest."""
-    thresholds, negatives, positives = flagged_counts(labels, probability)
+    thresholds, negatives, positives = flagged_counts(labels, probability, weights)
     # Against flagging none, each true positive saves its cost and each false one adds its own.
     extra = costs.false_positive * negatives - costs.false_negative * positives
     # Rounded, so that costs of 0.1 and 0.3 tie where 1 and 3 do.
@@ -27,17 +30,17 @@ def cheapest_threshold(labels: pd.Series, probability: pd.Series, costs: Costs) 
 
 def holdout_scores(holdout: pd.DataFrame, threshold: float) -> pd.DataFrame:
     labels, probability = holdout["label"].to_numpy(), holdout["probability"].to_numpy()
-    roc_auc, pr_auc = ranking_scores(labels, probability)
-    _, negatives, positives = flagged_counts(labels, probability)
-    flagged = labels[probability >= threshold]
+    weights, is_flagged, is_positive = weights_of(holdout), probability >= threshold, labels == 1
+    roc_auc, pr_auc = ranking_scores(labels, probability, weights)
+    _, negatives, positives = flagged_counts(labels, probability, weights)
     scores = {
         "roc_auc": roc_auc,
         "pr_auc": pr_auc,
-        "base_rate": labels.mean(),
+        "base_rate": mean(labels, weights),
         "ks": np.abs(positives / positives[-1] - negatives / negatives[-1]).max(),
         "threshold": threshold,
-        "precision": flagged.mean() if len(flagged) else np.nan,
-        "recall": flagged.sum() / labels.sum(),
+        "precision": mean(labels[is_flagged], of_some(weights, is_flagged)),
+        "recall": mean(is_flagged[is_positive], of_some(weights, is_positive)),
     }
     return pd.DataFrame(scores.items(), columns=["metric", "value"])
 
@@ -62,15 +65,24 @@ def score_bands(parts: dict[str, pd.DataFrame]) -> pd.DataFrame:
 
     `psi` is the band's own term, as a bin's `iv` is: a part's terms add up to its PSI against `train`.
     """
-    edges = np.unique(np.quantile(parts["train"]["probability"], np.arange(1, BANDS) / BANDS, method="lower"))
-    edges = edges[edges < parts["train"]["probability"].max()]
-    tables = {}
+    train = parts["train"]["probability"].to_numpy()
+    edges = np.unique(quantiles(train, np.arange(1, BANDS) / BANDS, weights_of(parts["train"]), lower=True))
+    edges = edges[edges < train.max()]
+    tables, sizes = {}, {}
     for part, rows in ({"train": parts["train"]} | parts).items():
         band = len(edges) + 1 - np.searchsorted(edges, rows["probability"])
         table = rows.groupby(band).agg(
             rows=("label", "size"), positive_rate=("label", "mean"), mean_probability=("probability", "mean")
         )
-        table = table.reindex(range(1, len(edges) + 2)).fillna({"rows": 0}).astype({"rows": int})
-        tables[part] = table.assign(lift=table["positive_rate"] / rows["label"].mean())
-        tables[part]["psi"] = psi_by_bin(tables["train"]["rows"], table["rows"])
+        if (weights := weights_of(rows)) is not None:
+            table.insert(1, "weight", pd.Series(weights).groupby(band).sum())
+            for column, values in {
+                "positive_rate": rows["label"],
+                "mean_probability": rows["probability"],
+            }.items():
+                table[column] = [mean(values[band == one], weights[band == one]) for one in table.index]
+        table = table.reindex(range(1, len(edges) + 2)).fillna({"rows": 0, "weight": 0}).astype({"rows": int})
+        sizes[part] = np.bincount(band - 1, at_mean_one(weights), len(table))
+        tables[part] = table.assign(lift=table["positive_rate"] / mean(rows["label"], weights))
+        tables[part]["psi"] = psi_by_bin(sizes["train"], sizes[part])
     return pd.concat(tables, names=["part", "band"]).reset_index()

@@ -13,6 +13,7 @@ from knowable.modelling.branches import State
 from knowable.modelling.logistic import Logistic
 from knowable.notices import warn
 from knowable.settings import analysis
+from knowable.weights import weights_of
 
 WHOLE_MODEL = "(all)"
 ROUNDING = 1e-6  # of a coefficient that is 0
@@ -46,7 +47,7 @@ def _learned(pipeline: Pipeline) -> Iterator[State]:
     branches, classifier = pipeline["encode"].branches_, pipeline["classify"]
     for branch in branches:
         yield from branch.state()
-    columns = [column for branch in branches for column in branch.columns()]
+    columns = pipeline["encode"].columns
 
     def by_column(step: str, parameter: str, values: np.ndarray) -> list[State]:
         pairs = zip(columns, values, strict=bool(columns))  # with no feature, the matrix is a placeholder
@@ -82,7 +83,7 @@ def warn_of_hidden_signs(pipeline: Pipeline, train: pd.DataFrame) -> None:
     can give the right sign to one that the data would give the wrong one."""
     encoder, penalised = pipeline["encode"], pipeline["classify"].estimator_.coef_[0]
     woe = encoder.transform(train)
-    plain = Logistic(C=np.inf).fit(woe, train["label"].to_numpy()).coef_[0]
+    plain = Logistic(C=np.inf).fit(woe, train["label"].to_numpy(), weights=weights_of(train)).coef_[0]
     for feature, free, held, varies in zip(encoder.selected_, plain, penalised, woe.any(axis=0), strict=True):
         if varies and free < -ROUNDING and held >= 0:  # the scorecard warns of the others
             warn("hidden_sign", feature=feature, coefficient=free)

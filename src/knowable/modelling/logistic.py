@@ -16,6 +16,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from knowable.modelling.matrices import row_products, second_moments
 from knowable.notices import warn
+from knowable.weights import Weights, at_mean_one
 
 TOLERANCE = 3e-8  # on the whitened gradient, so about the error in a typical row's log-odds
 # Beyond this, cross-products cost more than they save, and columns are only scaled.
@@ -31,9 +32,9 @@ class Logistic(ClassifierMixin, BaseEstimator):
         self.C = C
         self.class_weight = class_weight
 
-    def fit(self, X: Any, y: np.ndarray, path: "Path | None" = None) -> Self:
-        """A `path` over the same X and y starts this fit from the last one's solution."""
-        solution = (path or Path(X, y)).solve(self.C, self.class_weight)
+    def fit(self, X: Any, y: np.ndarray, path: "Path | None" = None, weights: Weights = None) -> Self:
+        """A `path` over the same X, y and weights starts this fit from the last one's solution."""
+        solution = (path or Path(X, y, weights)).solve(self.C, self.class_weight)
         self.classes_, self.coef_, self.intercept_ = np.array([0, 1]), solution[None, :-1], solution[-1:]
         return self
 
@@ -42,10 +43,12 @@ class Logistic(ClassifierMixin, BaseEstimator):
 
 
 class Path:
-    def __init__(self, X: Any, y: np.ndarray) -> None:
-        self.X, self.y = X, np.asarray(y)
+    def __init__(self, X: Any, y: np.ndarray, weights: Weights = None) -> None:
+        self.X, self.y, self.row_weights = X, np.asarray(y), at_mean_one(weights)
         self.signs = 2.0 * self.y - 1
-        self.moments = second_moments(X) if X.shape[1] <= MAX_WHITENED_COLUMNS else _mean_squares(X)
+        self.moments = (
+            second_moments(X, self.row_weights) if X.shape[1] <= MAX_WHITENED_COLUMNS else _mean_squares(X)
+        )
         self.weights: dict[str | None, np.ndarray] = {}
         self.solutions: dict[str | None, tuple[np.ndarray, float]] = {}  # each with its rows' mean curvature
 
@@ -53,7 +56,7 @@ class Path:
         """The coefficients, and last the intercept."""
         rows, columns = self.X.shape
         if class_weight not in self.weights:
-            self.weights[class_weight] = compute_sample_weight(class_weight, self.y) / rows
+            self.weights[class_weight] = fit_weights(class_weight, self.y, self.row_weights) / rows
             rate = self.weights[class_weight] @ self.y
             self.solutions[class_weight] = np.append(np.zeros(columns), logit(rate)), rate * (1 - rate)
         weights, (point, curvature) = self.weights[class_weight], self.solutions[class_weight]
@@ -83,6 +86,14 @@ class Path:
             return value, pull(np.append(residual @ self.X, residual.sum()) + penalty * point)
 
         return start + step(_minimise(loss, len(start)))
+
+
+def fit_weights(class_weight: str | None, y: np.ndarray, weights: Weights) -> np.ndarray:
+    """At a mean of 1. Balanced classes have the same weight in all, and not merely as many rows."""
+    if weights is None:
+        return compute_sample_weight(class_weight, y)
+    weights = at_mean_one(weights)
+    return weights * len(y) / (2 * np.bincount(y, weights)[y]) if class_weight else weights
 
 
 def _minimise(loss: Callable[[np.ndarray], tuple[float, np.ndarray]], size: int) -> np.ndarray:

@@ -49,17 +49,20 @@ def row_products(X: Any, weights: np.ndarray) -> np.ndarray:
     return np.einsum("ij,kj->ik", np.ascontiguousarray(X), np.ascontiguousarray(weights))
 
 
-def second_moments(X: Any) -> np.ndarray:
-    """The mean product of each two columns, with a column of ones put last."""
+def second_moments(X: Any, weights: np.ndarray | None = None) -> np.ndarray:
+    """The mean product of each two columns, times the row's weight, with a column of ones put last."""
     rows, columns = X.shape
     _refuse_beyond_memory(4 * columns**2, columns, "model.reduce")  # with room to decompose it
+    constant = np.ones(rows) if weights is None else np.sqrt(weights)
+    if weights is not None:
+        X = sparse.diags_array(constant) @ X
     if sparse.issparse(X) and X.nnz < SPARSE_BELOW * rows * columns:
         products = (X.T @ X).toarray()
     else:
         chunks = (dense(X[start : start + CHUNK_ROWS]) for start in range(0, rows, CHUNK_ROWS))
         products = sum(chunk.T @ chunk for chunk in chunks)
-    sums = np.ones(rows) @ X
-    return np.block([[products, sums[:, None]], [sums, rows]]) / rows
+    sums = constant @ X
+    return np.block([[products, sums[:, None]], [sums, constant @ constant]]) / rows
 
 
 def _refuse_beyond_memory(entries: int, columns: int, user: str) -> None:

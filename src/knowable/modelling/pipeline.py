@@ -1,22 +1,28 @@
 """The pipeline that a model's settings describe."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.pipeline import Pipeline
 
+from knowable.errors import listing
 from knowable.modelling.classifier import ShiftedClassifier
-from knowable.modelling.encoder import FeatureEncoder
+from knowable.modelling.encoder import CannotFit, FeatureEncoder
 from knowable.modelling.logistic import Logistic
 from knowable.modelling.reduction import Densifier, Reducer
+from knowable.modelling.separation import Separation
 from knowable.settings.model import Candidate
 from knowable.settings.pipeline import Preparation
 from knowable.splits.dated import DATES
+from knowable.weights import Weights, weight_columns, weights_of
 
 
 def build_pipeline(model: Candidate, preparation: Preparation) -> Pipeline:
-    uses_bins = model.encoding == "woe" or model.select == "screened"
+    uses_bins = model.encoding == "woe" or model.select != "all"
     binning, screening = preparation.binning, preparation.screening
     encoder = FeatureEncoder(
         preparation.numeric,
@@ -29,11 +35,12 @@ def build_pipeline(model: Candidate, preparation: Preparation) -> Pipeline:
         seed=preparation.seed,
         smoothing=preparation.smoothing if model.encoding == "target" else None,
         binning=binning.model_dump(exclude_none=True) if binning and uses_bins else None,
-        screening=screening.model_dump() if screening and model.select == "screened" else None,
+        screening=screening.model_dump() if screening and model.select != "all" else None,
+        stepwise={"max_p": model.max_p, "max_vif": model.max_vif} if model.select == "stepwise" else None,
     )
     steps: list[tuple[str, BaseEstimator]] = [("encode", encoder)]
     if model.reduce != "none":
-        at_most = model.select == "screened"
+        at_most = model.select != "all"
         steps.append(("reduce", Reducer(model.reduce, model.components, preparation.seed, at_most)))
     elif model.estimator == "boosting":
         steps.append(("densify", Densifier()))
@@ -45,7 +52,7 @@ def build_estimator(model: Candidate, seed: int) -> BaseEstimator:
     # SMOTE leaves the classes equal, and weights of 1 would only slow boosting down.
     class_weight = None if model.class_weight == "none" or model.resample == "smote" else model.class_weight
     if model.estimator == "logistic":
-        return Logistic(model.C, class_weight)
+        return Logistic(model.inverse_penalty, class_weight)
     return HistGradientBoostingClassifier(
         learning_rate=model.learning_rate,
         max_depth=model.max_depth,
@@ -58,11 +65,37 @@ def build_estimator(model: Candidate, seed: int) -> BaseEstimator:
 
 def inputs(rows: pd.DataFrame, preparation: Preparation) -> pd.DataFrame:
     """All that a pipeline is shown: never the label or the change behind it."""
-    return rows.reindex(columns=[*preparation.numeric, *preparation.categorical, *DATES])
+    return rows.reindex(
+        columns=[*preparation.numeric, *preparation.categorical, *DATES, *weight_columns(rows)]
+    )
 
 
 def fit_pipeline(rows: pd.DataFrame, model: Candidate, preparation: Preparation) -> Pipeline:
-    return build_pipeline(model, preparation).fit(inputs(rows, preparation), rows["label"].to_numpy())
+    pipeline = build_pipeline(model, preparation)
+    with naming_separation(pipeline):
+        return pipeline.fit(
+            inputs(rows, preparation), rows["label"].to_numpy(), **weighing(pipeline, weights_of(rows))
+        )
+
+
+def weighing(pipeline: Pipeline, weights: Weights) -> dict[str, Weights]:
+    """For `fit`. The encoder finds the weights among its rows, and the later steps see only a matrix."""
+    return {f"{step}__weights": weights for step in ("reduce", "classify") if step in pipeline.named_steps}
+
+
+@contextmanager
+def naming_separation(pipeline: Pipeline) -> Iterator[None]:
+    try:
+        yield
+    except Separation as found:
+        features = [feature for feature, _ in pipeline["encode"].columns]
+        behind = features if "reduce" in pipeline.named_steps else [features[at] for at in found.columns]
+        raise CannotFit(
+            "model.C is null, but in some fit the classes are perfectly separated by "
+            f"{listing(dict.fromkeys(behind))}, in all the rows or in a bin or category, so no finite "
+            "coefficient fits. Check for a feature that was recorded after the outcome; or merge that bin, "
+            "use select: stepwise, or set model.C."
+        ) from None
 
 
 def probabilities(pipeline: Pipeline, rows: pd.DataFrame) -> np.ndarray:

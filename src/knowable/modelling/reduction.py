@@ -9,6 +9,7 @@ from sklearn.decomposition import FastICA
 from knowable.modelling.encoder import CannotFit
 from knowable.modelling.matrices import dense, row_products, second_moments
 from knowable.notices import warn
+from knowable.weights import Weights, at_mean_one, even_sample
 
 NO_VARIANCE = 1e-10  # encoded columns are of the order of 1
 ICA_ITERATIONS = 1000
@@ -36,8 +37,8 @@ class Reducer(TransformerMixin, BaseEstimator):
         self.method, self.components, self.seed = method, components, seed
         self.at_most = at_most  # screening may leave fewer columns than were asked for
 
-    def fit(self, X: Any, y: Any) -> Self:
-        moments = second_moments(X)
+    def fit(self, X: Any, y: Any, weights: Weights = None) -> Self:
+        moments = second_moments(X, weights := at_mean_one(weights))
         self.centre_ = moments[-1, :-1].copy()
         variances, axes = principal_axes(moments[:-1, :-1] - np.outer(self.centre_, self.centre_))
         rank = np.count_nonzero(variances > NO_VARIANCE)
@@ -45,7 +46,9 @@ class Reducer(TransformerMixin, BaseEstimator):
         if not rank:
             self.weights_ = np.zeros((1, X.shape[1]))
         elif self.method == "lda":
-            self.weights_ = self._discriminant(X, np.asarray(y), whitening)
+            self.weights_ = self._discriminant(
+                X, np.asarray(y) * (1 if weights is None else weights), whitening
+            )
         elif (self.components or 0) > rank and not self.at_most:
             raise CannotFit(
                 f"model.components is {self.components}, but a fit has {rank} independent columns. Lower it."
@@ -53,7 +56,9 @@ class Reducer(TransformerMixin, BaseEstimator):
         elif self.method == "pca":
             self.weights_ = axes[:rank][: self.components].copy()
         else:
-            self.weights_ = self._independent(X, whitening[: self.components])
+            # FastICA takes no weights. It only rotates the whitened axes, for which a sample will do.
+            sample = X if weights is None else X[even_sample(weights, len(weights))]
+            self.weights_ = self._independent(sample, whitening[: self.components])
         return self
 
     def transform(self, X: Any) -> np.ndarray:

@@ -14,6 +14,7 @@ from knowable.notices import warn
 from knowable.settings.model import Candidate, Resources
 from knowable.settings.pipeline import Preparation
 from knowable.splits.purge import Fold
+from knowable.weights import weight_columns
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ def fit_peak_mb(rows: pd.DataFrame, fold: Fold, model: Candidate, preparation: P
     """The most that Python and numpy allocate at once for one fit and its validation."""
     # Weights take next to no memory, and boosting's weighted quantiles are very slow to trace.
     model = model.model_copy(update={"class_weight": "none"})
+    if model.estimator == "boosting":
+        rows = rows.drop(columns=weight_columns(rows))
     if model.encoding == "woe":  # loading the compiled loops is no part of a fit, and is slow to trace
         Binner().fit([[0], [1]], [0, 1])
     tracemalloc.start()

@@ -5,8 +5,12 @@ import pandas as pd
 from scipy import stats
 
 from knowable.calendars import MONTH
-from knowable.ranking import ranking_scores
+from knowable.ranking import auc_terms, ranking_scores
 from knowable.significance import MIN_DEGREES, CosineTest
+from knowable.weights import weights_of
+
+# Of a weighted date: the unweighted rows that would be as precise.
+EFFECTIVE = ["effective_negatives", "effective_positives"]
 
 
 def horizon_months(rows: pd.DataFrame) -> int:
@@ -40,23 +44,36 @@ def verdict_over_dates(scores: pd.DataFrame, horizon: int) -> pd.DataFrame:
         margin = stats.t.ppf(0.975, degrees) * max(error, floor) if degrees >= MIN_DEGREES else np.nan
         return mean, margin, len(means), degrees
 
-    positives = (scores["rows"] * scores["base_rate"]).round()
-    variance = (scores["rows"] + 1) / (12 * positives * (scores["rows"] - positives)).replace(0, np.nan)
+    rows, positives = scores["rows"], (scores["rows"] * scores["base_rate"]).round()
+    if "weight" in scores:
+        rows, positives = scores[EFFECTIVE].sum(axis=1), scores["effective_positives"]
+    variance = (rows + 1) / (12 * positives * (rows - positives)).replace(0, np.nan)
     verdict = _verdict(*estimate(scores["roc_auc"], variance))
     if not is_ranked:
         return verdict
-    mean, margin, _, _ = estimate(scores["rank_ic"], 1 / (scores["rows"] - 1))
+    mean, margin, _, _ = estimate(scores["rank_ic"], 1 / (rows - 1))
     return verdict.assign(rank_ic=mean, rank_ic_low=mean - margin, rank_ic_high=mean + margin)
 
 
 def verdict_over_rows(holdout: pd.DataFrame) -> pd.DataFrame:
     """DeLong's interval, from each row's placement among the other class."""
+    labels, probability, weights = (
+        holdout["label"].to_numpy(),
+        holdout["probability"].to_numpy(),
+        weights_of(holdout),
+    )
+    auc, _ = ranking_scores(labels, probability, weights)
+    error = (
+        _delong_error(holdout) if weights is None else np.linalg.norm(auc_terms(labels, probability, weights))
+    )
+    return _verdict(auc, stats.norm.ppf(0.975) * error, None, None)
+
+
+def _delong_error(holdout: pd.DataFrame) -> float:
     by_class = holdout.groupby("label")["probability"]
     others = len(holdout) - by_class.transform("size")
     placements = ((holdout["probability"].rank() - by_class.rank()) / others).groupby(holdout["label"])
-    auc, _ = ranking_scores(holdout["label"].to_numpy(), holdout["probability"].to_numpy())
-    error = np.sqrt((placements.var() / placements.size()).sum(skipna=False))
-    return _verdict(auc, stats.norm.ppf(0.975) * error, None, None)
+    return np.sqrt((placements.var() / placements.size()).sum(skipna=False))
 
 
 def _verdict(auc: float, margin: float, blocks: int | None, degrees: int | None) -> pd.DataFrame:

@@ -22,6 +22,9 @@ hidden_by_min_share:
 neutral_bins:
   en: "These bins have under {rows} training rows, too few to weigh, and so get WOE 0: {names}."
   zh: "以下分箱的训练样本不足 {rows} 行，不足以估计，WOE 记为 0：{names}。"
+absent_categories:
+  en: "The groups of {feature!r} name {names}, which no training row has. Check the spelling against {present}."
+  zh: "{feature!r} 的 groups 中列有 {names}，但训练样本中没有这些类别。请对照 {present} 检查拼写。"
 empty_features:
   en: >-
     Missing in all {rows:,} training rows, and so left out of the model: {names}. Check the column, its join and
@@ -34,5 +37,5 @@ no_scorecard_for_the_model:
   en: "There is no scorecard: the model that won the search is not a logistic one on WOE."
   zh: "没有评分卡：搜索选出的模型不是基于 WOE 的逻辑回归。"
 no_scorecard_without_features:
-  en: "There is no scorecard: no feature passed screening. The table feature_screening says why."
-  zh: "没有评分卡：没有特征通过筛选，原因见 feature_screening 表。"
+  en: "There is no scorecard: no feature was selected. The table feature_screening, or else stepwise, says why."
+  zh: "没有评分卡：没有特征入选，原因见 feature_screening 表或 stepwise 表。"

@@ -37,6 +37,7 @@ TERMS = {
     "verdict",
     "check",
     "party",
+    "action",
     "outcome",
 }
 

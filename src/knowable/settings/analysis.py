@@ -1,5 +1,6 @@
 """Settings for splitting, transforming, binning and screening the rows."""
 
+from collections import Counter
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -16,6 +17,8 @@ Prebins = Annotated[int, Field(ge=2, le=500)] | Annotated[list[float], Field(max
 MaxDepth = Annotated[int, Field(ge=1, le=20)]
 MinGain = Annotated[float, Field(ge=0)]
 Confidence = Annotated[float, Field(gt=0, lt=1)]
+Digits = Annotated[int, Field(ge=1, le=6)]
+Missing = Literal["own", "neutral", "worst"]
 
 
 class Split(Section):
@@ -57,6 +60,12 @@ class Transforms(Section):
 class Override(Section):
     feature: str = Field(description="The feature. Any key of `binning` may follow, for it alone.")
     cuts: list[float] | None = Field(None, description="Fixed inner edges.")
+    groups: list[Annotated[list[str], Field(min_length=1)]] | None = Field(
+        None, min_length=1, description="Fixed groups of categories. The rest form one more."
+    )
+    missing: Missing | None = Field(
+        None, description="The missing bin's WOE: its `own`, 0 (`neutral`), or the riskiest bin's (`worst`)."
+    )
     method: Method | None = None
     max_bins: MaxBins | None = None
     min_share: MinShare | None = None
@@ -66,11 +75,19 @@ class Override(Section):
     max_depth: MaxDepth | None = None
     min_gain: MinGain | None = None
     confidence: Confidence | None = None
+    digits: Digits | None = None
 
     @model_validator(mode="after")
     def _cuts_ascend(self) -> Self:
         if self.cuts and self.cuts != sorted(set(self.cuts)):
             raise ValueError(f"the cuts of {self.feature!r} must ascend, with no repeats: {self.cuts}.")
+        return self
+
+    @model_validator(mode="after")
+    def _groups_are_apart(self) -> Self:
+        named = Counter(category for group in self.groups or [] for category in group)
+        if repeated := [category for category, times in named.items() if times > 1]:
+            raise ValueError(f"the groups of {self.feature!r} name {listing(repeated)} more than once.")
         return self
 
 
@@ -84,6 +101,7 @@ class Binning(Section):
     max_depth: MaxDepth = Field(3, description="`tree`: its depth.")
     min_gain: MinGain = Field(0.0, description="`entropy`, `best_ks`: the least gain worth a cut.")
     confidence: Confidence = Field(0.95, description="`chimerge`: the level of its test.")
+    digits: Digits | None = Field(None, description="The significant digits of a numeric cut. Null: any.")
     overrides: list[Override] = Field(default_factory=list, description="Settings for single features.")
 
     @model_validator(mode="after")

@@ -1,7 +1,7 @@
 """Settings for the model, and the candidates that a search tries."""
 
 from itertools import product
-from math import prod
+from math import inf, prod
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
@@ -26,7 +26,9 @@ class Candidate(Section):
         "logistic", description="A `return` label takes `ridge`, its default, `equal` or `boosting`."
     )
     alpha: float = Field(0.01, gt=0, description="`ridge`: the penalty on the squared weights.")
-    C: float = Field(1.0, gt=0, description="`logistic`: the inverse of the L2 penalty.")
+    C: float | None = Field(
+        1.0, gt=0, description="`logistic`: the inverse of the L2 penalty. Null: no penalty."
+    )
     learning_rate: float = Field(0.1, gt=0, description="`boosting`: each tree's weight.")
     max_depth: int = Field(3, ge=1, le=64, description="`boosting`: each tree's depth.")
     max_iter: int = Field(200, ge=1, le=100_000, description="`boosting`: the number of trees.")
@@ -35,7 +37,11 @@ class Candidate(Section):
     encoding: Literal["onehot", "target", "woe"] = Field(
         "onehot", description="For categories; `woe` bins the numeric features too."
     )
-    select: Literal["all", "screened"] = Field("all", description="Which features enter the model.")
+    select: Literal["all", "screened", "stepwise"] = Field(
+        "all", description="Which features enter the model. `stepwise` chooses among the screened ones."
+    )
+    max_p: float = Field(0.05, gt=0, le=1, description="`stepwise`: each feature's Wald p is under this.")
+    max_vif: float = Field(5.0, gt=1, description="`stepwise`: each feature's VIF is under this.")
     reduce: Literal["none", "pca", "ica", "lda"] = Field("none", description="Applied after encoding.")
     components: int | None = Field(None, ge=1, description="`pca`, `ica`: how many to keep.")
     resample: Literal["none", "smote"] = Field("none", description="Of each fit's own rows.")
@@ -48,12 +54,18 @@ class Candidate(Section):
             idle.add("components")
         if self.encoding == "woe":
             idle.add("scale")
+        if self.select != "stepwise":
+            idle |= {"max_p", "max_vif"}
         return idle
 
     @property
     def along_a_path(self) -> set[str]:
         """Models that differ only in these share a matrix. Boosting gains more by running side by side."""
         return {"C", "class_weight"} if self.estimator == "logistic" else set()
+
+    @property
+    def inverse_penalty(self) -> float:
+        return self.C or inf
 
     @property
     def has_scorecard(self) -> bool:
@@ -89,7 +101,9 @@ class Model(Candidate):
         }
         for key in sorted({*changed, *typed}):
             if all(key in model.idle for model in models):
-                raise ValueError(f"{key} has no effect with this estimator, encoding and reduce. Remove it.")
+                raise ValueError(
+                    f"{key} has no effect with this estimator, encoding, select and reduce. Remove it."
+                )
         return self
 
     @property

@@ -118,7 +118,7 @@ class Study(Section):
         return self._preparation(self.model.shapes)
 
     def _preparation(self, models: list[Candidate]) -> Preparation:
-        encodings, screens = {m.encoding for m in models}, any(m.select == "screened" for m in models)
+        encodings, screens = {m.encoding for m in models}, any(m.select != "all" for m in models)
         return Preparation(
             self.features.numeric,
             self.features.categorical,
@@ -150,6 +150,9 @@ class Study(Section):
             for name in mentioned:
                 if name not in names:
                     yield f"{key}: {name!r} is not a feature. {suggestion(name, names)}"
+        for override in self.binning.overrides:
+            if override.groups and override.feature in self.features.numeric:
+                yield f"binning.overrides: {override.feature!r} is numeric, so it takes cuts and not groups."
         if not self.panel.entity:
             for key in self._needing_entities():
                 yield f"{key}: needs panel.entity, the column of ids."

@@ -34,6 +34,8 @@ def task_faults(study: "Study") -> Iterator[str]:
         )
     if (study.model.metric == "rank_ic") != is_factors:
         yield "model.metric: a return label takes rank_ic, and no other label does."
+    if is_factors and any(model.select == "stepwise" for model in [study.model, *study.model.candidates]):
+        yield "model.select: stepwise needs a label of two classes. Choose from all, screened."
     if is_factors and study.panel.weight:
         yield "panel.weight: has no effect with a return label. Remove it."
     if is_factors and study.federated:

@@ -7,6 +7,8 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from knowable.weights import Weights, of_some, quantiles
+
 
 class QuantileClipper(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """Clips each column at linearly interpolated quantiles of the rows it was fitted on.
@@ -36,13 +38,18 @@ class QuantileClipper(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.upper_quantile = upper_quantile
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        quantiles = [self.lower_quantile, self.upper_quantile]
-        if not 0 <= quantiles[0] <= quantiles[1] <= 1:
-            raise ValueError(f"Need 0 <= lower_quantile <= upper_quantile <= 1; got {quantiles}.")
+        return self.fit_weighted(X, None)
+
+    def fit_weighted(self, X: Any, weights: Weights) -> Self:
+        """For a study, which has checked its weights."""
+        shares = [self.lower_quantile, self.upper_quantile]
+        if not 0 <= shares[0] <= shares[1] <= 1:
+            raise ValueError(f"Need 0 <= lower_quantile <= upper_quantile <= 1; got {shares}.")
         X = validate_data(self, X, dtype=np.float64, ensure_all_finite=False)
-        columns = (column[np.isfinite(column)] for column in X.T)
-        # Sorting first is several times faster than the partition that np.quantile would do on its own.
-        bounds = [np.quantile(np.sort(v), quantiles) if len(v) else [-np.inf, np.inf] for v in columns]
+        bounds = [
+            quantiles(column[has], shares, of_some(weights, has)) if has.any() else [-np.inf, np.inf]
+            for column, has in zip(X.T, np.isfinite(X.T), strict=True)
+        ]
         self.lower_bounds_, self.upper_bounds_ = np.array(bounds).T.copy()
         return self
 

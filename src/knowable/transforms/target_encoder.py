@@ -12,6 +12,7 @@ from knowable.dataframes import in_pandas
 from knowable.errors import StudyError, listing
 from knowable.splits.dated import DATES, same_zone_dates
 from knowable.splits.purge import knowable_from
+from knowable.weights import checked_weights, in_lightest
 
 
 class PointInTimeTargetEncoder(TransformerMixin, BaseEstimator):
@@ -20,7 +21,8 @@ class PointInTimeTargetEncoder(TransformerMixin, BaseEstimator):
     Every column of X but the two dates is encoded, with missing as a category of its own. `fit_transform`
     encodes each row from the labels available strictly before its own date, the prior too, and gives NaN
     where there were none. `transform` is for later rows: it uses every fitted label, and the prior for an
-    unseen category.
+    unseen category. With `sample_weight`, `n` and the means are weighted, at a mean weight of 1 over
+    the labels in use.
 
     Parameters
     ----------
@@ -55,7 +57,7 @@ class PointInTimeTargetEncoder(TransformerMixin, BaseEstimator):
         self.date = date
         self.available = available
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         X = in_pandas(X)
         same_zone_dates(X, self.date, self.available)
         labels = _labels(y, len(X))
@@ -64,14 +66,14 @@ class PointInTimeTargetEncoder(TransformerMixin, BaseEstimator):
         if X.columns.has_duplicates:
             raise StudyError(f"X repeats the column(s) {listing(X.columns[X.columns.duplicated()])}.")
         self.feature_names_in_, self.n_features_in_ = X.columns.to_numpy(object), X.shape[1]
-        self.prior_ = float(labels.mean())
+        weights = _weights(sample_weight, len(X))
+        self.prior_ = float((weights * labels).sum() / weights.sum())
         self.categories_, self.encodings_ = {}, {}
         for name in self.get_feature_names_out():
             codes, categories = pd.factorize(X[name], use_na_sentinel=False)
             self.categories_[name] = _categories(categories)
-            self.encodings_[name] = self._smoothed(
-                np.bincount(codes, labels), np.bincount(codes), self.prior_
-            )
+            sums = np.bincount(codes, weights * labels), np.bincount(codes, weights)
+            self.encodings_[name] = self._smoothed(*sums, self.prior_, weights.mean())
         return self
 
     def transform(self, X: Any) -> np.ndarray:
@@ -87,30 +89,32 @@ class PointInTimeTargetEncoder(TransformerMixin, BaseEstimator):
             encoded[:, column] = np.array(values)[codes]
         return encoded
 
-    def fit_transform(self, X: Any, y: Any) -> np.ndarray:
+    def fit_transform(self, X: Any, y: Any, sample_weight: Any = None) -> np.ndarray:
         X = in_pandas(X)
-        self.fit(X, y)
-        labels = _labels(y, len(X))
+        self.fit(X, y, sample_weight)
+        weights = _weights(sample_weight, len(X))
+        summed = _labels(y, len(X)) * weights, weights
         dates, available = same_zone_dates(X, self.date, self.available)
         _, moments = np.unique(np.concatenate([dates, knowable_from(dates, available)]), return_inverse=True)
         asked, known = moments[: len(X)], moments[len(X) :]
-        total, count = _running_sums(np.zeros(len(X), int), asked, known, labels)
+        total, count, rows = _running_sums(np.zeros(len(X), int), asked, known, *summed, np.ones(len(X)))
+        row_weight = count / np.maximum(rows, 1)
         prior = np.divide(total, count, out=np.full(len(X), np.nan), where=count > 0)
         encoded = np.empty((len(X), len(self.categories_)))
         for column, name in enumerate(self.categories_):
             codes = pd.factorize(X[name], use_na_sentinel=False)[0]
-            encoded[:, column] = self._smoothed(*_running_sums(codes, asked, known, labels), prior)
+            total, count = _running_sums(codes, asked, known, *summed)
+            encoded[:, column] = self._smoothed(total, count, prior, row_weight)
         return encoded
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         check_is_fitted(self, "feature_names_in_")
         return np.array([n for n in self.feature_names_in_ if n not in (self.date, self.available)], object)
 
-    def _smoothed(self, total: np.ndarray, count: np.ndarray, prior: Any) -> np.ndarray:
+    def _smoothed(self, total: np.ndarray, count: np.ndarray, prior: Any, row_weight: Any) -> np.ndarray:
         fallback = np.broadcast_to(prior, count.shape).astype(float)
-        return np.divide(
-            total + self.smoothing * prior, count + self.smoothing, out=fallback, where=count > 0
-        )
+        smoothing = self.smoothing * row_weight
+        return np.divide(total + smoothing * prior, count + smoothing, out=fallback, where=count > 0)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -131,17 +135,22 @@ def _labels(y: Any, rows: int) -> np.ndarray:
     return labels
 
 
+def _weights(given: Any, rows: int) -> np.ndarray:
+    weights = checked_weights(given, rows)
+    return np.ones(rows) if weights is None else in_lightest(weights)
+
+
 def _categories(distinct: pd.Index) -> list[Any]:
     """Missing is None, which unlike NaN equals itself."""
     return [None if pd.isna(category) else category for category in distinct.tolist()]
 
 
 def _running_sums(
-    group: np.ndarray, asked: np.ndarray, known: np.ndarray, labels: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """For each row, the sum and count of its group's labels that were known strictly before it asked."""
+    group: np.ndarray, asked: np.ndarray, known: np.ndarray, *columns: np.ndarray
+) -> list[np.ndarray]:
+    """For each row, each column's sum over the rows of its group that were known strictly before it asked."""
     start = group.astype(np.int64) * (known.max() + 1)
     order = np.argsort(start + known, kind="stable")
-    timeline, sums = (start + known)[order], np.concatenate([[0], labels[order].cumsum()])
+    timeline, running = (start + known)[order], (np.append(0, column[order].cumsum()) for column in columns)
     first, last = np.searchsorted(timeline, start), np.searchsorted(timeline, start + asked)
-    return sums[last] - sums[first], last - first
+    return [sums[last] - sums[first] for sums in running]

@@ -112,6 +112,12 @@ reason:
   rare_categories: all its categories are rare
   against_trend: runs against the trend that was set
   no_cut: no cut tells the classes apart
+  best: the strongest of those that keep to the limits
+  max_p: p not under max_p
+  max_vif: a VIF would not be under max_vif
+  sign: a coefficient runs against its WOE
+  separation: separates the classes perfectly
+  cycle: would lead back to an earlier model
 figure:
   cumulative_ic: "Cumulative rank IC"
   ic_by_year: "Rank IC by year"
@@ -136,6 +142,7 @@ figure:
   dropped: dropped
   noise_floor: noise floor
   training_rows: Training rows (positives darker)
+  training_weight: Training weight (positives darker)
   federated_woe: WOE by bin
   holdout_roc: ROC curve
   holdout_pr: Precision and recall
@@ -173,6 +180,7 @@ term:
   no_evidence: no evidence
   too_few_dates: too few dates
 column:
+  vif: VIF
   ic: "IC"
   icir: "ICIR"
   p_adjusted: "adjusted p"

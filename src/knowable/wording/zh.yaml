@@ -112,6 +112,12 @@ reason:
   rare_categories: 所有类别都很稀少
   against_trend: 与设定的趋势相反
   no_cut: 没有能区分两类的切点
+  best: 满足各项限制的特征中最强
+  max_p: p 值未低于 max_p
+  max_vif: 加入后有 VIF 不低于 max_vif
+  sign: 有系数与其 WOE 方向相反
+  separation: 使两类完全分离
+  cycle: 加入后会回到先前的模型
 figure:
   cumulative_ic: "累计秩 IC"
   ic_by_year: "各年秩 IC"
@@ -136,6 +142,7 @@ figure:
   dropped: 剔除
   noise_floor: 噪声水平
   training_rows: 训练样本数（深色为正例）
+  training_weight: 训练样本权重（深色为正例）
   federated_woe: 各箱的 WOE
   holdout_roc: ROC 曲线
   holdout_pr: PR 曲线
@@ -158,6 +165,7 @@ term:
    roc_auc: ROC AUC, pr_auc: PR-AUC, ks: KS, base_rate: 正例比例, threshold: 阈值, precision: 精确率, recall: 召回率,
    fit: 拟合, purged: 清除, validation: 验证, holdout: 留出集, train: 训练集, all: 全部, complete: 特征齐全,
    signal: 存在信号, no_evidence: 没有证据, too_few_dates: 日期太少,
+   add: 加入, drop: 剔除, skip: 未加入,
    clean: 无泄漏, leak: 泄漏, untested: 未检验, random: 随机,
    none: 无, weak: 弱, medium: 中, strong: 强, suspicious: 可疑,
    flat: 平坦, ascending: 递增, descending: 递减, peak: 先升后降, valley: 先降后升, irregular: 不规则,
@@ -185,5 +193,7 @@ column:
    item: 项目, value: 值, step: 步骤, parameter: 参数, layout: 存储方式, bytes: 字节数, density: 非零占比, workers: 并行数,
    metric: 指标, date: 日期, base_rate: 正例比例, verdict: 结论, low: 区间下限, high: 区间上限, blocks: 时间块数, degrees: 自由度,
    rank_ic_low: 秩 IC 下限, rank_ic_high: 秩 IC 上限,
+   coefficient: 系数, standard_error: 标准误, vif: VIF, action: 操作, total_weight: 样本权重之和,
+   effective_negatives: 有效负例数, effective_positives: 有效正例数,
    party: 持有方, ordered: 有序, merged_bin: 合并后的箱, merged_woe: 合并后 WOE, merged_bins: 合并后箱数, merged_iv: 合并后 IV,
    class_weight: 类别权重, points: 分值, band: 分数段, mean_probability: 平均预测概率, lift: 提升度}

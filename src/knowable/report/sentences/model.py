@@ -7,7 +7,9 @@ from knowable.report.sentences.facts import Context, Phrases
 
 def grid_search(table: pd.DataFrame, context: Context) -> Phrases:
     metric, chosen = context.study.model.metric, context.facts["choice"]["model"]
-    settings = [f"{key} = {chosen[key]}" for key in table if key in chosen] or [chosen["estimator"]]
+    settings = [
+        f"{key} = {'null' if chosen[key] is None else chosen[key]}" for key in table if key in chosen
+    ] or [chosen["estimator"]]
     scores = {
         "metric": context.words.heading(metric),
         "best": table[metric].max(),
@@ -17,15 +19,40 @@ def grid_search(table: pd.DataFrame, context: Context) -> Phrases:
 
 
 def class_weights(table: pd.DataFrame, context: Context) -> Phrases:
+    sizes = table.get("total_weight", table["rows"])
     yield (
         "sentence",
         {
             "common": table["weight"].min(),
             "rare": table["weight"].max(),
-            "share": table["rows"].min() / table["rows"].sum(),
+            "share": sizes.min() / sizes.sum(),
         },
     )
     yield f"weights_{context.facts['choice']['model']['class_weight']}", {}
+
+
+def stepwise(table: pd.DataFrame, context: Context) -> Phrases:
+    left_out = int((table["action"] == "skip").sum())
+    chosen = table["feature"].nunique() - left_out
+    yield "sentence", context.facts["choice"]["model"] | {"chosen": chosen, "total": chosen + left_out}
+    if separating := table.loc[table["reason"] == "separation", "feature"].tolist():
+        yield "caution_separation", {"features": context.words.names(separating)}
+
+
+def stepwise_shown(table: pd.DataFrame, context: Context) -> pd.DataFrame:
+    return table.assign(reason=[context.words(f"reason.{code}") for code in table["reason"]])
+
+
+def coefficients(table: pd.DataFrame, context: Context) -> Phrases:
+    features, chosen = table.iloc[1:], context.facts["choice"]["model"]
+    if features["coefficient"].isna().all():
+        yield "no_fit", {}
+        return
+    yield "sentence", {"p": features["p"].max(), "vif": features["vif"].max(), "count": len(features)}
+    if wrong := features.loc[features["coefficient"] < -1e-6, "feature"].tolist():
+        yield "wrong_sign", {"features": context.words.names(wrong)}
+    if chosen["C"] is not None or chosen["class_weight"] != "none" or chosen["resample"] != "none":
+        yield "caution_other_fit", {}
 
 
 def fitted_state(table: pd.DataFrame, context: Context) -> Phrases:

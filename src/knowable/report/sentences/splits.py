@@ -8,6 +8,8 @@ from knowable.report.sentences.facts import Context, Phrases
 def split_audit(table: pd.DataFrame, context: Context) -> Phrases:
     train, holdout = table.head(2).to_dict("records")
     yield "sentence" if context.study.panel.date else "undated", {"train": train, "holdout": holdout}
+    if "weight" in table:
+        yield "weighted", {"column": context.study.panel.weight}
 
 
 def time_fold_audit(table: pd.DataFrame, context: Context) -> Phrases:

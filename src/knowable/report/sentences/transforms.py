@@ -44,7 +44,8 @@ def scaling_audit(table: pd.DataFrame, context: Context) -> Phrases:
 
 
 def encoding_comparison(table: pd.DataFrame, context: Context) -> Phrases:
-    mean = (table["mean_abs_difference"] * table["rows"]).sum() / table["rows"].sum()
+    sizes = table.get("weight", table["rows"])
+    mean = (table["mean_abs_difference"] * sizes).sum() / sizes.sum()
     yield "sentence", top(table, table["mean_abs_difference"]) | {"mean": mean}
 
 

@@ -1,0 +1,82 @@
+"""Stepwise selection against toad's, as a Markdown table. Times are CPU seconds on one thread.
+
+make .venv-binning
+.venv-binning/bin/python benchmarks/stepwise.py [--rows N] [--features N]
+"""
+
+import argparse
+import time
+
+import numpy as np
+import pandas as pd
+import toad
+from scipy.special import expit
+from threadpoolctl import threadpool_limits
+
+from knowable import Binner
+from knowable.modelling.stepwise import stepwise
+
+SAMPLE_ROWS, SAMPLE_FEATURES = 10_000, 50
+TOAD_STEPS = 2  # the fewest that it can be held to
+
+
+def simulated(rows, features):
+    """WOE of features in families of four that overlap, with heavy tails, ties and gaps. A fifth have an effect."""
+    rng = np.random.default_rng(0)
+    columns, log_odds = {}, np.full(rows, -2.5)
+    for number in range(features):
+        if number % 4 == 0:
+            family = rng.normal(size=rows)
+        z = 0.8 * family + 0.6 * rng.normal(size=rows)
+        log_odds += (number % 5 == 0) * rng.uniform(0.05, 0.35) * z
+        values = [np.sinh(3 * z), np.floor(np.exp(z)), np.where(z > 0, np.exp(8 + 2 * z), 0)][number % 3]
+        columns[f"x{number}"] = np.where(
+            rng.random(rows) < [0, 0.05, 0.3, 0, 0, 0, 0][number % 7], np.nan, values
+        )
+    X, y = pd.DataFrame(columns), (rng.random(rows) < expit(log_odds)).astype(int)
+    return Binner().fit_transform(X, y), y
+
+
+def ours(woe, y, weights=None):
+    return stepwise(np.ascontiguousarray(woe.to_numpy().T), list(woe), y, weights, max_p=0.05, max_vif=5)[0]
+
+
+def theirs(woe, y, **limits):
+    """With its defaults, whose least squares are cheaper than a logistic fit, and the intercept that they need."""
+    return list(toad.selection.stepwise(woe, y, intercept=True, **limits))
+
+
+def timed(select, *arguments, **options):
+    start = time.process_time()
+    return len(select(*arguments, **options)), time.process_time() - start
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, default=200_000)
+    parser.add_argument("--features", type=int, default=200)
+    given = parser.parse_args()
+    print("| Rows × features | Chosen | Seconds | toad | Seconds | Times faster |\n" + "| --- " * 6 + "|")
+
+    sample = simulated(SAMPLE_ROWS, SAMPLE_FEATURES)
+    (chosen, seconds), (its_chosen, its_seconds) = timed(ours, *sample), timed(theirs, *sample)
+    print(
+        f"| {SAMPLE_ROWS:,} × {SAMPLE_FEATURES} | {chosen} | {seconds:.2f} | Whole, choosing {its_chosen} | "
+        f"{its_seconds:.1f} | {its_seconds / seconds:.0f} |"
+    )
+
+    woe, y = simulated(given.rows, given.features)
+    (chosen, seconds), (_, first_steps) = timed(ours, woe, y), timed(theirs, woe, y, max_iter=TOAD_STEPS - 1)
+    # Each step fits every remaining candidate, and no later fit is cheaper than the first ones.
+    fits = given.features - np.arange(chosen + 1)
+    at_least = first_steps * fits.sum() / fits[:TOAD_STEPS].sum()
+    print(
+        f"| {given.rows:,} × {given.features} | {chosen} | {seconds:.1f} | Its first {TOAD_STEPS} steps, of "
+        f"{first_steps:.1f} s, scaled to choose as many | over {at_least:.0f} | over "
+        f"{at_least / seconds:.0f} |"
+    )
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()

@@ -1,0 +1,16 @@
+en:
+  title: "Coefficients"
+  sentence: "In the unpenalised fit on the WOE of {count} feature(s), the largest p is {p:.2g} and the largest VIF is {vif:.2f}."
+  wrong_sign: "The sign is wrong for {features}: with the other features held, its riskier bins count as safer."
+  no_fit: "The unpenalised fit has no coefficients to show: the features separate the classes perfectly, or are constant."
+  caution: "The bins, and any selection, were fitted on these same rows, so the p-values are too small. Trust the holdout."
+  caution_other_fit: "The card's points come from a fit with a penalty, class weights or resampling. For points from these coefficients, set C: null and class_weight: none."
+  empty: "There are no coefficients, as there is no scorecard."
+zh:
+  title: "回归系数"
+  sentence: "在 {count} 个特征的 WOE 上做无惩罚拟合，最大的 p 值为 {p:.2g}，最大的 VIF 为 {vif:.2f}。"
+  wrong_sign: "{features} 的系数符号相反：其他特征不变时，风险越高的箱反而被视为越安全。"
+  no_fit: "无惩罚的拟合没有系数可列：特征使两类完全分离，或者均为常数。"
+  caution: "分箱和特征选择用的也是这些样本，因此 p 值偏小，应以留出集为准。"
+  caution_other_fit: "评分卡的分值来自带惩罚、类别权重或重采样的拟合。若要由这些系数得出分值，请设置 C: null 和 class_weight: none。"
+  empty: "没有评分卡，因此没有系数。"

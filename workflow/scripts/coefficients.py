@@ -1,0 +1,10 @@
+from knowable.artifacts import read_rows, write_table
+from knowable.modelling.coefficients import coefficients_table
+from knowable.modelling.saving import load_pipeline
+from knowable.runs.job import Job
+
+
+def main(job: Job) -> None:
+    rows, partition = read_rows(job.input)
+    table = coefficients_table(load_pipeline(job.input.pipeline), rows.iloc[partition.train])
+    write_table(table, job.output.table)
