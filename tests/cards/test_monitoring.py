@@ -22,9 +22,8 @@ def monitored(*months):
 
 
 def said(found):
-    assert len(Wording("zh").monitoring(finding := found.finding(AUC))) == len(
-        Wording("en").monitoring(finding)
-    )
+    finding = found.finding(AUC)
+    assert len(Wording("zh").monitoring(finding)) == len(Wording("en").monitoring(finding))
     return " ".join(Wording("en").monitoring(finding))
 
 

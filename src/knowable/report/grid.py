@@ -44,6 +44,7 @@ TERMS = {
     "check",
     "party",
     "group",
+    "action",
     "outcome",
 }
 

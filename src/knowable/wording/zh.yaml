@@ -182,6 +182,12 @@ reason:
   rare_categories: 所有类别都很稀少
   against_trend: 与设定的趋势相反
   no_cut: 没有能区分两类的切点
+  best: 满足各项限制的特征中最强
+  max_p: p 值未低于 max_p
+  max_vif: 加入后有 VIF 不低于 max_vif
+  sign: 有系数与其 WOE 方向相反
+  separation: 使两类完全分离
+  cycle: 加入后会回到先前的模型
 figure:
   strategy_curve: 策略曲线
   swap_sets: 置换分析
@@ -217,6 +223,7 @@ figure:
   dropped: 剔除
   noise_floor: 噪声水平
   training_rows: 训练样本数（深色为正例）
+  training_weight: 训练样本权重（深色为正例）
   federated_woe: 各箱的 WOE
   holdout_roc: ROC 曲线
   holdout_pr: PR 曲线
@@ -242,6 +249,7 @@ term:
    auc_difference_low: 差值下限, auc_difference_high: 差值上限, both: 都通过, swap_in: 换入, swap_out: 换出, neither: 都拒绝,
    stable: 稳定, watch: 需关注, shifted: 已偏移, too_few: 样本太少, outside_universe: 不在研究范围内, no_label: 没有标签, unused: 未使用,
    signal: 存在信号, no_evidence: 没有证据, too_few_dates: 日期太少,
+   add: 加入, drop: 剔除, skip: 未加入,
    clean: 无泄漏, leak: 泄漏, untested: 未检验, random: 随机,
    none: 无, weak: 弱, medium: 中, strong: 强, suspicious: 可疑,
    flat: 平坦, ascending: 递增, descending: 递减, peak: 先升后降, valley: 先降后升, irregular: 不规则,
@@ -274,5 +282,7 @@ column:
    group: 分组, period: 时段, mean_score: 平均分, labelled_rows: 有标签的行数, expected_rate: 预期坏账率, actual_rate: 实际坏账率,
    points_shift: 分值变动, unseen_rows: 未见过的取值,
    rank_ic_low: 秩 IC 下限, rank_ic_high: 秩 IC 上限,
+   coefficient: 系数, standard_error: 标准误, vif: VIF, action: 操作, total_weight: 样本权重之和,
+   effective_negatives: 有效负例数, effective_positives: 有效正例数,
    party: 持有方, ordered: 有序, merged_bin: 合并后的箱, merged_woe: 合并后 WOE, merged_bins: 合并后箱数, merged_iv: 合并后 IV,
    class_weight: 类别权重, points: 分值, band: 分数段, mean_probability: 平均预测概率, lift: 提升度}
