@@ -48,6 +48,7 @@ bench: install .venv-binning .venv-heu
 	$(if $(RELEASE),$(BIN)/python benchmarks/scorecard.py --release $(RELEASE) $(if $(LOANS),--study $(LOANS)))
 	.venv-binning/bin/python benchmarks/binning.py $(if $(CREDIT),--credit $(CREDIT))
 	.venv-binning/bin/python benchmarks/stepwise.py
+	.venv-binning/bin/python benchmarks/cards.py
 	$(BIN)/python benchmarks/federated.py $$(test -d .venv-heu && echo --heu .venv-heu/bin/python)
 
 # The peers have environments of their own. sf-heu installs on few platforms, and is left out on the others.

@@ -73,10 +73,19 @@ def test_a_loan_book_to_a_scorecard(tmp_path):
         "date",
         "probability",
         "score",
+        *(f"reason_{number}" for number in (1, 2, 3)),
     ]
     for _, text in blocks("docs/scorecard.md", "yaml"):
         study = load_study([ROOT / "config/credit.yaml"], yaml.load(text, yaml.BaseLoader))
         assert study.model_fields_set >= set(yaml.safe_load(text))
+
+
+def test_a_card_from_its_cutoffs_to_its_monitoring(credit, tmp_path):
+    credit.copy(tmp_path / "loans")
+    (tmp_path / "watch/config").mkdir(parents=True)
+    assert "The card holds" in follow("docs/cards.md", tmp_path)
+    assert pd.read_csv(tmp_path / "scores.csv")["reason_1"].notna().any()
+    load_study([ROOT / "config/credit.yaml"], yaml.safe_load(blocks("docs/cards.md", "yaml")[0][1]))
 
 
 def test_reruns_and_diffs(tmp_path):

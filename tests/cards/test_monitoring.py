@@ -42,6 +42,10 @@ def test_a_planted_shift_is_named_and_its_points_explain_the_mean_score():
     shifts = features.groupby("period")["points_shift"].sum()
     np.testing.assert_allclose(shifts, score["mean_score"] - CARD.score(TRAIN).mean())
     assert "no longer fits" in said(found) and f"moved: {DEBT} (PSI" in said(found)
+    passed = said(monitored(later.assign(**{DEBT: later[DEBT] + 1.5}), book(2000, 1)))
+    assert (
+        "The card holds" in passed and "highest in 2025-01" in passed and f"when {DEBT} had moved" in passed
+    )
 
 
 def test_the_measures_are_the_textbooks():
@@ -92,7 +96,7 @@ def test_a_month_without_labels_shows_stability_only():
 def test_a_stable_score_that_no_longer_predicts_does_not_hold():
     rows = book(3000, 1)
     shuffled = said(monitored(rows.assign(label=rows["label"].to_numpy()[::-1]), rows.assign(label=np.nan)))
-    assert "has slipped" in shuffled and "ranking has weakened" in shuffled
+    assert "missed its latest" in shuffled and "ranking has weakened" in shuffled
     assert "bad rate is further off" in said(monitored(rows.assign(label=rows["label"] * (rows.index % 2))))
 
 

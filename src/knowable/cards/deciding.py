@@ -98,4 +98,4 @@ def _approved(scores: np.ndarray, weights: np.ndarray) -> list[np.ndarray]:
     """How much of each row is approved at each rate. Those tied at the cut-off share the places left."""
     _, at = np.unique(-scores, return_inverse=True)
     tied = np.bincount(at, weights) / weights.sum()
-    return [((rate - tied.cumsum()) / tied + 1).clip(0, 1).round(9)[at] for rate in APPROVAL_RATES]
+    return [((rate - tied.cumsum()) / tied + 1).clip(0, 1).round(12)[at] for rate in APPROVAL_RATES]

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -29,6 +30,7 @@ from knowable.runs.stage import changes
 from knowable.runs.storage import MANIFEST, REPORT, RESULTS, Record, lock_study
 from knowable.settings.cards import FILES, RECORD, sealed
 from knowable.settings.loading import CONFIG, load_study
+from knowable.settings.study import Study
 from knowable.splits.partition import Partition
 
 CARDS = Path("cards")
@@ -69,11 +71,13 @@ def _current_manifest(model: SavedModel) -> Record:
         )
     if not manifest["run"] or REPORT.as_posix() not in model.digests:
         raise StudyError(f"A card needs a whole, current run with its report. First: knowable run {folder}")
-    study = with_set_values(load_study([folder / CONFIG], folder=folder), folder)
+    given = manifest.get("given", {"files": [CONFIG], "overlay": {}})
+    study = with_set_values(
+        load_study([folder / file for file in given["files"]], given["overlay"], folder), folder
+    )
     if keys := [key for key, _, _ in changes(*(one.model_dump(mode="json") for one in (model.study, study)))]:
         raise StudyError(
-            f"The model is stale: {CONFIG.as_posix()} differs from its run's config in {listing(keys)}. Run "
-            "the study again, with any --config written into that file."
+            f"The model is stale: the config has changed in {listing(keys)}. Run the study again."
         )
     code, scripts = Code(folder), ROOT / "workflow" / "scripts"
     for script in (scripts / f"{stage}.py" for stage in ("read", "panel", "labels", "fit", "scorecard")):
@@ -81,19 +85,24 @@ def _current_manifest(model: SavedModel) -> Record:
             raise StudyError(
                 "The model is stale: another version of Knowable fitted it. Run the study again."
             )
-    for source in study.sources.values():
-        try:
-            refuse_changed(_as_named(source_files(source.path, folder), folder), model.digests, folder)
-        except StudyError as error:
-            raise StudyError(f"The model is stale. {error}") from None
+    try:
+        inputs = {*map(Path, manifest["inputs"]), *_source_files(study, folder)}
+        refuse_changed(sorted(inputs), model.digests, folder)
+    except StudyError as error:
+        raise StudyError(f"The model is stale. {error}") from None
     refuse_changed([POINTS, *COPIED], model.digests, folder)
     if json.loads((folder / POINTS).read_bytes()) is None:
         raise StudyError("The model has no scorecard to freeze, as no feature was selected.")
     return manifest
 
 
-def _as_named(files: list[Path], folder: Path) -> list[Path]:
-    return [file.relative_to(folder) if file.is_relative_to(folder) else file for file in files]
+def _source_files(study: Study, folder: Path) -> Iterator[Path]:
+    """As a run names them. A pattern may have gained one since."""
+    for source in study.sources.values():
+        is_absolute = Path(source.path).expanduser().is_absolute()
+        yield from (
+            file if is_absolute else file.relative_to(folder) for file in source_files(source.path, folder)
+        )
 
 
 def _write(target: Path, card: Scorecard, model: SavedModel, manifest: Record) -> None:

@@ -88,8 +88,20 @@ class Monitored:
             "psi": line["psi"],
             "shift": line["mean_score"] - self.training["mean_score"],
             "moved": moved,
+            "earlier": self._earlier(judged[:-1]),
             "outcome": outcome,
         }
+
+    def _earlier(self, periods: list[str]) -> Record | None:
+        """A shift that has passed is still worth knowing of: the worst one, and the feature behind it."""
+        lines = [self._score_line(period, self.periods[period]) for period in periods]
+        if not (unsteady := [line for line in lines if line["status"] != "stable"]):
+            return None
+        worst = max(unsteady, key=lambda line: line["psi"])
+        features = self._feature_lines(worst["period"], self.periods[worst["period"]])
+        feature = max(features, key=lambda line: line["psi"])["feature"]
+        counts = {"count": len(unsteady), "total": len(lines)}
+        return counts | {"period": worst["period"], "psi": worst["psi"], "feature": feature}
 
     def _score_line(self, period: str, at: np.ndarray) -> Record:
         weights, training, known = self.weights[at], self.training, self._labelled(at)

@@ -83,7 +83,7 @@ def score_by_period(table: pd.DataFrame, holdout_auc: float, words: Wording) -> 
         ranking.axhline(holdout_auc, color=GREY, linestyle=":", label=words("on_holdout", metric="AUC"))
         ranking.set_title("ROC AUC")
     _name_periods(panels[-1], table["period"].tolist())
-    return legend_below(figure)
+    return legend_below(figure, 7)
 
 
 def features_by_period(table: pd.DataFrame, thin: list[str], words: Wording) -> Figure:

@@ -98,9 +98,12 @@ def _path(context: Context) -> Iterator[str]:
     )
 
 
+def _psi(context: Context) -> float:
+    return context.tables["score_bands"].query("part == 'holdout'")["psi"].sum()
+
+
 def _performance(context: Context) -> Iterator[str]:
-    scores, bands = items_of(context.tables["holdout"]), context.tables["score_bands"]
-    psi = bands.loc[bands["part"] == "holdout", "psi"].sum()
+    scores, psi = items_of(context.tables["holdout"]), _psi(context)
     yield context.words("document.scores", gini=2 * scores["roc_auc"] - 1, psi=psi, **scores)
     if benchmark := context.study.scorecard.benchmark:
         yield context.words.benchmark(scores, benchmark.column)
@@ -116,6 +119,8 @@ def _limits(context: Context) -> Iterator[str]:
     yield words("document.accepted_only")
     if not context.study.panel.date:
         yield words("document.undated")
+    if _psi(context) >= 0.1:
+        yield words("document.drifted")
     doubts = {
         "unsteady": stability.loc[~stability["holds"], "feature"],
         "suspicious": screening.loc[screening["grade"] == "suspicious", "feature"],

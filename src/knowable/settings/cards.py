@@ -9,6 +9,7 @@ from pydantic import Field
 
 from knowable.errors import StudyError
 from knowable.settings.base import PortablePath, Section
+from knowable.settings.features import Features
 
 if TYPE_CHECKING:
     from knowable.settings.study import Study
@@ -55,31 +56,42 @@ def card_features(record: dict[str, Any]) -> list[str]:
 def monitoring_config(config: dict[str, Any], frozen: "Study", selected: list[str]) -> dict[str, Any]:
     """The features are always the card's. So are the keys, joins, events and universe that are not given."""
     assert frozen.label
-    features, given = frozen.features, {key: value for key, value in config.items() if value is not None}
-    needed = features.behind(features.names if features.has_python else [*selected, *features.neutralise])
-    needed |= features.behind(name for _, name in frozen.label.columns if name and "label" in given)
-    needed |= features.behind(step.name for step in features.derived if features.has_python)
-    program = features.program()
-    own = features.model_dump(mode="json") | {
-        "formulas": {name: program.canonical(name) for name in program.names if name in needed},
-        "sets": [],
-        "derived": [
-            step.model_dump(mode="json")
-            for step in features.derived
-            if step.name in needed or step.before_sampling
-        ],
-        "numeric": [name for name in features.numeric if name in selected and name not in program.names],
-        "categorical": [name for name in features.categorical if name in selected],
-    }
+    given = {key: value for key, value in config.items() if value is not None and key not in OF_A_FIT}
     inherited = frozen.model_dump(mode="json", include={"panel", "joins", "events", "universe"})
+    of_label = [name for _, name in frozen.label.columns if name and "label" in given]
+    features = _narrowed(frozen.features, selected, of_label)
+    formulas = list(features["formulas"].values())
+
     universe = inherited["universe"] | {"start": None, "end": None}
     for key in ("keep", "drop"):  # new rows have no outcome to filter on
         universe[key] = [rule for rule in universe[key] if rule["column"] not in frozen.label.outcome_columns]
-    if isinstance(mine := given.get("universe", {}), dict):
-        given["universe"] = universe = universe | mine
+    if isinstance(own := given.get("universe", {}), dict):
+        given["universe"] = universe = universe | own
         if isinstance(where := universe["where"], str):  # its helpers may be gone
-            universe["where"] = features.program({"universe.where": where}).canonical("universe.where")
-    keys = {key: inherited["panel"][key] for key in ("entity", "date", "frequency", "missing")}
+            universe["where"] = frozen.features.program({"universe.where": where}).canonical("universe.where")
+            formulas.append(universe["where"])
+
     if isinstance(panel := given.get("panel"), dict):
+        keys = {key: inherited["panel"][key] for key in ("entity", "date", "frequency", "missing")}
         given["panel"] = keys | panel
-    return inherited | {key: value for key, value in given.items() if key not in OF_A_FIT} | {"features": own}
+    program = Features().program({f"formula {number}": text for number, text in enumerate(formulas)})
+    used = [one.events for one in program.aggregates(program.outputs).values()]
+    used += [label.get("events")] if isinstance(label := given.get("label"), dict) else []
+    inherited["events"] = [events for events in inherited["events"] if events["name"] in used]
+    return inherited | given | {"features": features}
+
+
+def _narrowed(features: Features, selected: list[str], of_label: list[str]) -> dict[str, Any]:
+    """New rows need not have the columns behind features that the card does not use."""
+    if features.has_python:  # which may read any of them
+        selected = features.names
+        of_label = [*of_label, *(step.name for step in features.derived)]
+    needed, program = features.behind([*selected, *features.neutralise, *of_label]), features.program()
+    formulas = {name: program.canonical(name) for name in program.names if name in needed}
+    return features.model_dump(mode="json") | {
+        "formulas": formulas,
+        "sets": [],
+        "derived": [step.model_dump(mode="json") for step in features.derived if step.name in needed],
+        "numeric": [name for name in features.numeric if name in selected and name not in formulas],
+        "categorical": [name for name in features.categorical if name in selected or name in formulas],
+    }

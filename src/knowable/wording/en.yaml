@@ -77,6 +77,7 @@ card:
   rates: Bad rate
   feature_psi: PSI of each feature against training
 topic:
+  colon: ": "
   title: The card in brief
   sample: Sample
   label: Label
@@ -104,6 +105,7 @@ document:
   scores: "On the holdout, the AUC is {roc_auc:.3f}, Gini {gini:.3f} and KS {ks:.3f}, and the score's PSI against training is {psi:.3f}."
   accepted_only: "The card has seen only rows with a known outcome, so it is untested on applicants who were declined."
   undated: "The rows have no dates, so nothing shows how it performs by period, or that it lasts."
+  drifted: "The holdout's scores have already moved from those of training, with a PSI of 0.1 or more."
   unsteady: "The trend of {names} does not hold in every part of the data."
   suspicious: "An IV over 0.5 is unusual: confirm that {names} was known at the decision."
 monitor:
@@ -111,11 +113,12 @@ monitor:
   moved: "The score holds, but a feature has moved. In {period} the score's PSI is {psi:.3f}, and its mean is {shift:+.1f} points from training."
   watch: "The card needs watching. In {period} the score's PSI is {psi:.3f}, and its mean is {shift:+.1f} points from training."
   shifted: "The card no longer fits the population. In {period} the score's PSI is {psi:.3f}, and its mean is {shift:+.1f} points from training."
-  slipped: "The card has slipped on its latest outcomes. In {period} the score's PSI is {psi:.3f}, and its mean is {shift:+.1f} points from training."
+  slipped: "The card missed its latest outcomes. In {period} the score's PSI is {psi:.3f}, and its mean is {shift:+.1f} points from training."
   too_few: "Too few rows to tell whether the card holds: no period has {least}. Choose a longer monitor.period."
   features: "Features that moved: {features}."
   feature: "{feature} (PSI {psi:.2f}, {points_shift:+.1f} points)"
   no_feature: "No feature has a PSI of 0.1 or more in that period."
+  earlier: "Before then, the score's PSI reached 0.1 in {count} of {total} period(s). It was highest in {period}, at {psi:.3f}, when {feature} had moved most."
   no_labels: "No period has enough labels yet, so this is a judgement of stability alone."
   rates: "In {period}, the last period with enough labels, {actual:.2%} went bad, where the card expected {expected:.2%}."
   ranking: "Its AUC was {auc:.3f}, against {holdout_auc:.3f} on its holdout."

@@ -67,6 +67,8 @@ class Wording:
         said.append(
             self("monitor.features", features=self.names(moved)) if moved else self("monitor.no_feature")
         )
+        if found["earlier"]:
+            said.append(self("monitor.earlier", **found["earlier"]))
         if not (outcome := found["outcome"]):
             return [*said, self("monitor.no_labels")]
         keys = ["rates", *["ranking"] * (outcome["auc"] is not None)]

@@ -77,6 +77,7 @@ card:
   rates: 坏账率
   feature_psi: 各特征相对于训练集的 PSI
 topic:
+  colon: "："
   title: 评分卡概览
   sample: 样本
   label: 好坏定义
@@ -104,6 +105,7 @@ document:
   scores: "留出集的 AUC 为 {roc_auc:.3f}，Gini 为 {gini:.3f}，KS 为 {ks:.3f}；分数相对于训练集的 PSI 为 {psi:.3f}。"
   accepted_only: 评分卡只见过已有表现的样本，对曾被拒绝的申请人未经检验。
   undated: 数据没有日期，无法给出分期表现，也无从得知效果能否持续。
+  drifted: 留出集的分数分布已偏离训练集，PSI 达到 0.1。
   unsteady: "{names} 的趋势并非在每部分样本上都成立。"
   suspicious: "IV 超过 0.5 并不常见，请确认 {names} 在决策时已知。"
 monitor:
@@ -111,11 +113,12 @@ monitor:
   moved: "分数保持稳定，但有特征发生偏移。{period} 的分数 PSI 为 {psi:.3f}，平均分较训练集变动 {shift:+.1f} 分。"
   watch: "评分卡需要关注。{period} 的分数 PSI 为 {psi:.3f}，平均分较训练集变动 {shift:+.1f} 分。"
   shifted: "客群已明显偏移，评分卡不再适用。{period} 的分数 PSI 为 {psi:.3f}，平均分较训练集变动 {shift:+.1f} 分。"
-  slipped: "从最新的表现看，评分卡已出现衰减。{period} 的分数 PSI 为 {psi:.3f}，平均分较训练集变动 {shift:+.1f} 分。"
+  slipped: "评分卡的预测与最新的实际表现不符。{period} 的分数 PSI 为 {psi:.3f}，平均分较训练集变动 {shift:+.1f} 分。"
   too_few: "样本太少，无法判断评分卡是否仍然有效：没有一期达到 {least} 行。请把 monitor.period 设得更长。"
   features: "发生偏移的特征：{features}。"
   feature: "{feature}（PSI {psi:.2f}，{points_shift:+.1f} 分）"
   no_feature: 该期各特征的 PSI 均低于 0.1。
+  earlier: "此前 {total} 期中有 {count} 期的分数 PSI 达到 0.1；最高的是 {period}，为 {psi:.3f}，当时偏移最大的特征是 {feature}。"
   no_labels: 各期的标签都还不够，以上仅依据稳定性判断。
   rates: "标签充足的最近一期是 {period}：实际坏账率为 {actual:.2%}，评分卡预期为 {expected:.2%}。"
   ranking: "该期 AUC 为 {auc:.3f}，建模时留出集为 {holdout_auc:.3f}。"
