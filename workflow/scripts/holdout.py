@@ -2,7 +2,8 @@ import pandas as pd
 
 from knowable.artifacts import read_frame, write_json, write_table
 from knowable.cards.deciding import against_benchmark
-from knowable.modelling.holdout import cheapest_threshold, holdout_scores, look
+from knowable.modelling.holdout import cheapest_threshold, holdout_scores
+from knowable.modelling.looks import look
 from knowable.runs.job import Job
 from knowable.weights import weights_of
 

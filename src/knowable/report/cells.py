@@ -21,7 +21,7 @@ USER_TEXT = [
     "from",
     "to",
 ]
-MOST_LINES = 20_000  # of a factor study's table, in the page and the workbook; its CSV may have millions
+MOST_LINES = 5000  # of a factor study's table, in the page and the workbook; its CSV may have millions
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
