@@ -21,7 +21,7 @@ TOAD_STEPS = 2  # the fewest that it can be held to
 
 
 def simulated(rows, features):
-    """WOE of features in families of four that overlap, with heavy tails, ties and gaps. A fifth have an effect."""
+    """WOE of features that overlap in fours, with heavy tails, ties and gaps. A fifth have an effect."""
     rng = np.random.default_rng(0)
     columns, log_odds = {}, np.full(rows, -2.5)
     for number in range(features):
@@ -37,12 +37,12 @@ def simulated(rows, features):
     return Binner().fit_transform(X, y), y
 
 
-def ours(woe, y, weights=None):
-    return stepwise(np.ascontiguousarray(woe.to_numpy().T), list(woe), y, weights, max_p=0.05, max_vif=5)[0]
+def ours(woe, y):
+    return stepwise(np.ascontiguousarray(woe.to_numpy().T), list(woe), y, None, max_p=0.05, max_vif=5)[0]
 
 
 def theirs(woe, y, **limits):
-    """With its defaults, whose least squares are cheaper than a logistic fit, and the intercept that they need."""
+    """With an intercept, and its default least squares, which are cheaper than logistic fits."""
     return list(toad.selection.stepwise(woe, y, intercept=True, **limits))
 
 

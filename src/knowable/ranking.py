@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from knowable.weights import Weights, in_lightest
+from knowable.weights import Weights, in_units
 
 
 def flagged_counts(
@@ -11,7 +11,7 @@ def flagged_counts(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each distinct probability, highest first, with the negatives and positives at or above it.
 
-    With weights, the counts are in units of the lightest row.
+    With weights, the counts are their sums `in_units`.
 
     >>> [part.tolist() for part in flagged_counts([0, 1, 0, 1], [0.1, 0.4, 0.4, 0.8])]
     [[0.8, 0.4, 0.1], [0, 1, 2], [1, 2, 2]]
@@ -19,9 +19,7 @@ def flagged_counts(
     if weights is not None:
         thresholds, places = np.unique(probability, return_inverse=True)
         cells = 2 * places + (np.asarray(labels) == 1)
-        sums = (
-            np.bincount(cells, in_lightest(weights), 2 * len(thresholds)).reshape(-1, 2)[::-1].cumsum(axis=0)
-        )
+        sums = np.bincount(cells, in_units(weights), 2 * len(thresholds)).reshape(-1, 2)[::-1].cumsum(axis=0)
         return thresholds[::-1], sums[:, 0], sums[:, 1]
     thresholds, rows = np.unique(probability, return_counts=True)
     of_positives = np.sort(np.asarray(probability)[np.asarray(labels) == 1])
@@ -63,7 +61,7 @@ def shares_below(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 def auc_terms(labels: np.ndarray, probability: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Each row's part in the error of a weighted AUC: their squares add up to DeLong's variance."""
-    terms, units = np.empty(len(labels)), in_lightest(weights)
+    terms, units = np.empty(len(labels)), in_units(weights)
     for own, sign in ((labels == 1, 1), (labels != 1, -1)):
         placements, shares = (
             shares_below(sign * probability, units * ~own)[own],

@@ -15,6 +15,7 @@ from knowable.errors import StudyError
 # A weighted study's rows carry both: at a mean of 1, and as in the file, whose units the tables' sums keep.
 WEIGHT, GIVEN_WEIGHT = "_weight", "_given_weight"
 WIDEST_RATIO = 1e15  # beyond it, a sum loses the lighter row altogether
+MOST_UNITS = 1000  # in the lightest row
 Weights = np.ndarray | None
 
 
@@ -66,24 +67,42 @@ def total_weight(weights: Weights) -> dict[str, float]:
     return {} if weights is None else {"weight": float(weights.sum())}
 
 
-def in_lightest(weights: np.ndarray) -> np.ndarray:
-    """In units of the lightest row, and rounded to a binary grid on which every sum is exact.
+def in_units(weights: np.ndarray) -> np.ndarray:
+    """As the least whole numbers in these ratios, or else in units of the lightest row, on a binary grid.
 
-    So ties stay ties whatever the scale, and whole weights add up just as repeated rows do.
+    Every sum of them is exact. So ties stay ties at any scale, and whole weights add up as repeated rows do.
 
-    >>> in_lightest(np.array([0.1, 0.3, 0.475])).tolist()
-    [1.0, 3.0, 4.75]
+    >>> in_units(np.array([0.3, 0.4, 0.6])).tolist(), in_units(np.array([2, 2 * np.pi])).round(6).tolist()
+    ([3.0, 4.0, 6.0], [1.0, 3.141593])
     """
-    ratios = weights / weights.min(initial=np.inf)
-    step = 2.0 ** max(np.frexp(ratios.sum())[1] - 52, -40)
-    return np.maximum(np.rint(ratios / step), 1) * step
+    if not len(weights):
+        return np.zeros(0)
+    ratios = weights / weights.min()
+    ratios *= _common_denominator(ratios)
+    step = 2.0 ** max(int(np.frexp(ratios.sum())[1]) - 52, -40)
+    return np.maximum(np.rint(np.where(_is_whole(ratios), np.rint(ratios), ratios) / step), 1) * step
+
+
+def _is_whole(numbers: np.ndarray) -> np.ndarray:
+    return np.abs(numbers - np.rint(numbers)) < 1e-13 * numbers
+
+
+def _common_denominator(ratios: np.ndarray) -> int:
+    """1 if there is no small one."""
+    common = 1
+    while not (is_whole := _is_whole(ratios * common)).all():
+        multiples = np.arange(2, MOST_UNITS // common + 1) * common
+        if not len(fitting := multiples[_is_whole(multiples * ratios[is_whole.argmin()])]):
+            return 1
+        common = int(fitting[0])
+    return common
 
 
 def at_mean_one(weights: Weights) -> Any:
     """For where the amount of evidence matters, as against a penalty."""
     if weights is None or not len(weights):
         return weights
-    units = in_lightest(weights)
+    units = in_units(weights)
     return units / units.mean()
 
 
@@ -93,7 +112,7 @@ def effective(weights: np.ndarray, is_positive: np.ndarray) -> np.ndarray:
     >>> effective(np.array([5.0, 5, 1, 3]), np.array([False, False, True, True])).tolist()
     [1.0, 1.0, 0.4, 1.2]
     """
-    units, classes = in_lightest(weights), is_positive.astype(np.intp)
+    units, classes = in_units(weights), is_positive.astype(np.intp)
     return units * np.bincount(classes, units)[classes] / np.bincount(classes, units**2)[classes]
 
 
@@ -104,7 +123,7 @@ def mean(values: ArrayLike, weights: Weights) -> float:
 
 
 def quantiles(values: np.ndarray, shares: ArrayLike, weights: Weights, lower: bool = False) -> np.ndarray:
-    """Linearly interpolated, or the `lower` value, as if the lightest row stood once and the others repeated.
+    """Linearly interpolated, or the `lower` value, as if each row were repeated once for each of its units.
 
     >>> quantiles(np.array([0.0, 10]), [0.5, 0.75], np.array([3.0, 1])).tolist()
     [0.0, 2.5]
@@ -113,13 +132,13 @@ def quantiles(values: np.ndarray, shares: ArrayLike, weights: Weights, lower: bo
         # Sorting first is several times faster than the partition that np.quantile would do on its own.
         return np.quantile(np.sort(values), np.asarray(shares), method="lower" if lower else "linear")
     order = np.argsort(values)
-    return running_quantiles(values[order], in_lightest(weights)[order].cumsum(), shares, lower)
+    return running_quantiles(values[order], in_units(weights)[order].cumsum(), shares, lower)
 
 
 def running_quantiles(
     values: np.ndarray, running: np.ndarray, shares: ArrayLike, lower: bool = False
 ) -> np.ndarray:
-    """For ascending values, with the running total of their weights in units of the lightest."""
+    """For ascending values, with the running total of their weights `in_units`."""
     places = (running[-1] - 1) * np.asarray(shares)
     at = np.searchsorted(running[:-1], places, side="right")
     below, above = values[at], values[np.minimum(at + 1, len(values) - 1)]
@@ -132,5 +151,5 @@ def even_sample(weights: np.ndarray, size: int) -> np.ndarray:
     >>> even_sample(np.array([1.0, 3]), 4).tolist()
     [0, 1, 1, 1]
     """
-    running = in_lightest(weights).cumsum()
+    running = in_units(weights).cumsum()
     return np.searchsorted(running, (np.arange(size) + 0.5) * running[-1] / size)

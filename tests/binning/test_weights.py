@@ -33,6 +33,7 @@ def fitted(X, y, weights=None, **settings):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_whole_weight_is_the_row_repeated(seed, method, digits):
     X, y, weights = book(seed)
+    weights += seed  # the lightest row need not stand for one
     options = {"method": method, "digits": digits, "max_bins": 3 if method == "equal_width" else 8}
     weighted = fitted(X, y, weights, **options)
     repeated = fitted(X.loc[X.index.repeat(weights)], y.repeat(weights), **options)

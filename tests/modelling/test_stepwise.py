@@ -171,14 +171,14 @@ def separated(request):
 @pytest.mark.parametrize("encoding", ["woe", "onehot"])
 def test_separation_is_named_where_there_is_no_penalty(separated, encoding):
     rows, prepared = separated
-    with pytest.raises(StudyError, match="perfectly separated by .*'collected'"):
+    with pytest.raises(StudyError, match=r"perfectly separated by .*'collected'"):
         fit_pipeline(rows, Candidate(encoding=encoding, **UNPENALISED), prepared)
 
 
 def test_separation_leaves_a_penalised_card_without_coefficients(separated):
     rows, prepared = separated
     pipeline = fit_pipeline(rows, Candidate(encoding="woe"), prepared)
-    with pytest.warns(StudyWarning, match="perfectly separated by .*'collected'"):
+    with pytest.warns(StudyWarning, match=r"perfectly separated by .*'collected'"):
         assert coefficients_table(pipeline, rows)["coefficient"].isna().all()
 
 

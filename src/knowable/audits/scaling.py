@@ -3,7 +3,7 @@
 import pandas as pd
 
 from knowable.transforms.clipper import QuantileClipper
-from knowable.weights import Weights, in_lightest
+from knowable.weights import Weights, in_units
 
 
 def winsor_audit(
@@ -61,4 +61,4 @@ def _means(values: pd.DataFrame, weights: Weights) -> pd.Series:
 
 
 def totals(values: pd.DataFrame, weights: Weights) -> pd.Series:
-    return (values if weights is None else values.mul(in_lightest(weights), axis=0)).sum()
+    return (values if weights is None else values.mul(in_units(weights), axis=0)).sum()

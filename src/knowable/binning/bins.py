@@ -34,8 +34,8 @@ class Bins:
     neutral: tuple[int, ...] = ()  # the bins that get WOE 0, whatever their counts
     is_flag: bool = False  # every value was 0 or 1, which a database may hold as a boolean
     missing: Missing = "own"  # whose WOE the missing bin gets
-    weights: list[list[float]] | None = None  # of the negatives and of the positives, in units of `lightest`
-    lightest: float = 1.0
+    weights: list[list[float]] | None = None  # of the negatives and of the positives, as multiples of `unit`
+    unit: float = 1.0
 
     @property
     def ordinary(self) -> int:
@@ -58,7 +58,7 @@ class Bins:
     @property
     def sizes(self) -> dict[str, np.ndarray]:
         """For a table: the rows, and beside them any weight, as it was given."""
-        weight = {"weight": self.classes.sum(axis=0) * self.lightest} if self.weights else {}
+        weight = {"weight": self.classes.sum(axis=0) * self.unit} if self.weights else {}
         return {"rows": self.rows, **weight}
 
     @property

@@ -20,7 +20,7 @@ NEGLIGIBLE = 1e-12
 class Counts:
     """Running totals, of shape (draws, cells + 1). A fit is one draw; the noise floor has many.
 
-    Weighted rows count in units of the lightest.
+    Weighted rows count `in_units`.
     """
 
     rows: np.ndarray

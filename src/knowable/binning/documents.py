@@ -13,7 +13,7 @@ from knowable.errors import StudyError
 
 FORMAT = 2
 SINCE_FORMAT_2 = ("neutral", "is_flag")
-OPTIONAL = ("missing", "weights", "lightest")  # an entry has them only where they are not the default
+OPTIONAL = ("missing", "weights", "unit")  # an entry has them only where they are not the default
 
 
 def write_document(kind: str, content: dict[str, Any]) -> str:

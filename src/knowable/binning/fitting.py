@@ -130,7 +130,7 @@ class Feature:
         bins = Bins(
             cuts, groups, tally.special, negatives, positives, "", neutral, tally.is_flag, self.missing
         )
-        return replace(bins, weights=classes.tolist(), lightest=tally.lightest) if tally.unweighted else bins
+        return replace(bins, weights=classes.tolist(), unit=tally.unit) if tally.unweighted else bins
 
     def _why_uncut(self) -> str:
         tally = self.tally

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from knowable.binning.bins import Bins
 from knowable.ranking import auc
-from knowable.weights import Weights, in_lightest
+from knowable.weights import Weights, in_units
 
 
 def separation(bins: Bins) -> dict[str, float]:
@@ -74,7 +74,7 @@ def correlations(columns: np.ndarray, weights: Weights = None) -> np.ndarray:
     is_finite = np.isfinite(columns)
     means = np.sum(columns, axis=1, where=is_finite) / np.maximum(is_finite.sum(axis=1), 1)
     values, present = np.where(is_finite, columns - means[:, None], 0), is_finite.astype(float)
-    counted = present if weights is None else present * in_lightest(weights)
+    counted = present if weights is None else present * in_units(weights)
     weighed = values if weights is None else values * counted
     rows, sums, squares = (
         np.maximum(counted @ present.T, 1),

@@ -10,7 +10,7 @@ from knowable.binning.cutting import search
 from knowable.binning.fitting import Feature, category_bounds
 from knowable.binning.woe import woe_and_iv
 from knowable.calendars import MONTH
-from knowable.weights import Weights, in_lightest
+from knowable.weights import Weights, in_units
 
 DRAWS, QUANTILE = 100, 0.95
 ABOVE_FLOOR = round(DRAWS * (1 - QUANTILE))  # the floor lies between these greatest draws and the next
@@ -45,7 +45,7 @@ class Shuffles:
             positives = shuffled_positives(*drawn_from)
             rows = np.broadcast_to(grid.rows, positives.shape)
         else:
-            rows, positives = shuffled_weights(*drawn_from, in_lightest(weights))
+            rows, positives = shuffled_weights(*drawn_from, in_units(weights))
         ivs = woe_and_iv(rows - positives, positives, *self.scale)[1]
         ivs[:, grid.without_evidence] = 0
         self.unmerged_iv, self.extra_iv = ivs.sum(axis=1), ivs[:, grid.ordinary :].sum(axis=1)

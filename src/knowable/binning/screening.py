@@ -13,7 +13,7 @@ from knowable.binning.measures import psi
 from knowable.binning.noise import Shuffles, is_over, month_codes
 from knowable.errors import StudyError
 from knowable.settings.analysis import Binning, Screening
-from knowable.weights import Weights, at_mean_one, in_lightest
+from knowable.weights import Weights, at_mean_one, in_units
 
 LATEST_SHARE = 0.2  # PSI compares this share of the rows with the earlier ones
 SELECTING = ("passed", "keep")
@@ -97,7 +97,7 @@ def screen(
 
 def _latest_rows(dates: pd.Series, weights: Weights) -> np.ndarray | None:
     """The whole dates that come nearest to the latest fifth; None without two dates."""
-    counted = pd.Series(1 if weights is None else in_lightest(weights), dates.index)
+    counted = pd.Series(1 if weights is None else in_units(weights), dates.index)
     rows = counted.groupby(dates.array).sum().iloc[:0:-1].cumsum()
     if rows.empty:
         return None

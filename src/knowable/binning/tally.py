@@ -10,7 +10,7 @@ from knowable.binning.inputs import Category, as_categories, as_numbers, is_nume
 from knowable.binning.precision import restored
 from knowable.settings.analysis import Binning
 from knowable.settings.base import number_if_plain
-from knowable.weights import Weights, in_lightest
+from knowable.weights import Weights, in_units
 
 RARE_ROWS = 20  # categories with fewer are pooled, and a bin that stands apart gets no WOE from so few
 
@@ -24,7 +24,7 @@ class Tally:
     extra: np.ndarray  # (rows, positives) of each special code, and of missing values
     # Where the counts are sums of weights: the same cells with each row counted once, and the weights' unit.
     unweighted: "Tally | None" = None
-    lightest: float = 1.0
+    unit: float = 1.0
 
     @property
     def is_flag(self) -> bool:
@@ -36,13 +36,14 @@ class Tally:
         rows, positives = np.hstack([ordinary, self.extra.T, [[0], [0]]])
         return np.array([rows - positives, positives])
 
-    def weighted(self, cells: np.ndarray, lightest: float) -> "Tally":
+    def weighted(self, cells: np.ndarray, weights: np.ndarray) -> "Tally":
         """`cells` has the weight of the rows and of the positives in each cell, the extra ones last."""
         (whole, positive), (ordinary, extra) = cells.sum(axis=0), np.split(cells, [self.counts.cells])
         counts = Counts.of_cells(
             ordinary[:, 0], ordinary[:, 1], (whole - positive, positive), whole / sum(self.counts.totals)
         )
-        return replace(self, counts=counts, extra=extra, unweighted=self, lightest=lightest)
+        unit = float(weights.min() / in_units(weights).min())
+        return replace(self, counts=counts, extra=extra, unweighted=self, unit=unit)
 
 
 def rare_rows(binning: Binning) -> int:
@@ -79,8 +80,8 @@ def _count_numbers(
         cells[values == code] = cell
     is_ordinary = np.isfinite(values) & ~np.isin(values, special)
     cells[is_ordinary] = np.unique(values[is_ordinary], return_inverse=True)[1]
-    sums = _sums(cells, len(distinct) + len(extra), is_positive, in_lightest(weights))
-    return tally.weighted(sums, float(weights.min()))
+    sums = _sums(cells, len(distinct) + len(extra), is_positive, in_units(weights))
+    return tally.weighted(sums, weights)
 
 
 def _count_categories(
@@ -93,7 +94,7 @@ def _count_categories(
 ) -> Tally:
     codes, categories = as_categories(column)
     # A cell holds its rows and positives, and last the same by weight, if there is any.
-    ways = [None] if weights is None else [None, in_lightest(weights)]
+    ways = [None] if weights is None else [None, in_units(weights)]
     missing, *cells = np.hstack([_sums(codes + 1, len(categories) + 1, is_positive, way) for way in ways])
     counted: dict[Category, np.ndarray] = {}
     for category, cell in zip(categories, cells, strict=True):
@@ -119,7 +120,7 @@ def _count_categories(
     tally = Tally(None, [groups[position] for position in order], counts, special, extra[:, :2])
     if weights is None:
         return tally
-    return tally.weighted(np.vstack([sums[order], extra])[:, 2:], float(weights.min()))
+    return tally.weighted(np.vstack([sums[order], extra])[:, 2:], weights)
 
 
 def spelled_as(typed: str, categories: list[Category]) -> Category:

@@ -13,7 +13,7 @@ from knowable.settings.columns import source_columns
 from knowable.settings.data import ENTITY
 from knowable.settings.features import Features
 from knowable.settings.study import Study
-from knowable.weights import Weights, in_lightest, of_some, weights_of
+from knowable.weights import Weights, in_units, of_some, weights_of
 
 Check = dict[str, Any]  # check, subject, rows, and any further values for its message
 NEAR_LABEL_AUC = 0.9
@@ -107,7 +107,7 @@ def near_label_checks(train: pd.DataFrame, features: Features) -> Iterator[Check
         if name in features.categorical:
             # Rare categories are pooled, or a column of ids would predict its own labels.
             groups = values.where(values.map(values.value_counts()) >= MIN_CATEGORY_ROWS)
-            counted = pd.Series(1.0 if weights is None else in_lightest(weights), train.index)
+            counted = pd.Series(1.0 if weights is None else in_units(weights), train.index)
             sums = pd.DataFrame({"positives": labels * counted, "rows": counted})
             sums = sums.groupby([groups, values.isna()], dropna=False).transform("sum")
             values = sums["positives"] / sums["rows"]

@@ -13,7 +13,7 @@ from knowable.binning.bins import Bins
 from knowable.splits.dated import DATES
 from knowable.transforms.clipper import QuantileClipper
 from knowable.transforms.target_encoder import PointInTimeTargetEncoder, on_one_date
-from knowable.weights import Weights, at_mean_one, in_lightest, of_some, quantiles
+from knowable.weights import Weights, at_mean_one, in_units, of_some, quantiles
 
 State = tuple[str, str, str, Any]  # step, feature, parameter, value
 POOLED = "(pooled)"
@@ -112,7 +112,7 @@ class OneHot(Branch):
         for feature in self.features:
             counts = X[feature].value_counts().sort_index()
             sizes = (
-                counts if weights is None else pd.Series(in_lightest(weights)).groupby(X[feature].array).sum()
+                counts if weights is None else pd.Series(in_units(weights)).groupby(X[feature].array).sum()
             )
             self.most_frequent[feature] = sizes.idxmax()
             counts = counts + (counts.index == sizes.idxmax()) * (len(X) - counts.sum())

@@ -12,7 +12,7 @@ from knowable.dataframes import in_pandas
 from knowable.errors import StudyError, listing
 from knowable.splits.dated import DATES, same_zone_dates
 from knowable.splits.purge import knowable_from
-from knowable.weights import checked_weights, in_lightest
+from knowable.weights import checked_weights, in_units
 
 
 class PointInTimeTargetEncoder(TransformerMixin, BaseEstimator):
@@ -137,7 +137,7 @@ def _labels(y: Any, rows: int) -> np.ndarray:
 
 def _weights(given: Any, rows: int) -> np.ndarray:
     weights = checked_weights(given, rows)
-    return np.ones(rows) if weights is None else in_lightest(weights)
+    return np.ones(rows) if weights is None else in_units(weights)
 
 
 def _categories(distinct: pd.Index) -> list[Any]:
