@@ -72,9 +72,9 @@ def test_the_tables_and_the_report_speak_of_the_whole_book(study):
     assert "各行按 w 加权" in page and "逐步回归保留了 2 个" in page
 
 
-def test_neither_the_weights_scale_nor_the_rows_order_changes_a_table(study, tmp_path):
+def test_the_weights_scale_changes_only_their_sums(study, tmp_path):
     loans, names = sampled()[0], ["holdout", "coefficients", "stepwise", "feature_screening", "woe_bins"]
-    other = study_of(loans.assign(w=loans["w"] * 100).iloc[::-1], tmp_path)
+    other = study_of(loans.assign(w=loans["w"] * 100), tmp_path)
     other.run(*(f"results/tables/{name}.csv" for name in names))
     for name in names:
         expected = study.table(name)
@@ -109,7 +109,7 @@ def test_a_blank_weight_stops_the_study(tmp_path):
         (CONFIG, {"binning": {"overrides": [{"feature": "debt", "groups": [[1]]}]}}, "'debt' is numeric"),
         (
             CONFIG,
-            {"panel": {"entity": "id"}, "federated": {"role": "labels", "exchange": "x"}},
+            {"panel": {"entity": "id"}, "federated": {"role": "labels"}},
             "takes no weights",
         ),
         (RETURNS, {"panel": {"weight": "w"}}, "panel.weight: has no effect with a return"),

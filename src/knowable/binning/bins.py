@@ -48,7 +48,7 @@ class Bins:
     @property
     def classes(self) -> np.ndarray:
         """The negatives and the positives that shares are made of: their weights, or else their rows."""
-        return np.array(self.weights or [self.negatives, self.positives])
+        return np.array(self.weights) if self.weights else np.array([self.negatives, self.positives])
 
     @property
     def row_weight(self) -> float:

@@ -52,12 +52,12 @@ class Classification:
         weights, later_weights = weights_of(rows, fold.fit), weights_of(rows, fold.validation)
         X = pipeline[:-1].fit_transform(features.iloc[fold.fit], y, **weighing(pipeline[:-1], weights))
         later, classifier = pipeline[:-1].transform(features.iloc[fold.validation]), pipeline[-1]
-        resampled = classifier.resampled(X, y)
-        path = Path(*resampled, weights) if family[0].estimator == "logistic" else None
+        fit_X, fit_y = classifier.resampled(X, y)
+        path = Path(fit_X, fit_y, weights) if family[0].estimator == "logistic" else None
         shared_seconds = (time.perf_counter() - started) / len(family)
         for candidate in sorted(family, key=lambda candidate: candidate.inverse_penalty):
             started = time.perf_counter()
-            fitted = fit_estimator(build_estimator(candidate, preparation.seed), *resampled, weights, path)
+            fitted = fit_estimator(build_estimator(candidate, preparation.seed), fit_X, fit_y, weights, path)
             with naming_separation(pipeline):
                 classifier.shift(fitted, X, y, weights)
             seconds = shared_seconds + time.perf_counter() - started
