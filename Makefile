@@ -47,9 +47,10 @@ test-lowest: install
 test-edits: install
 	KNOWABLE_EDITS=500 $(BIN)/pytest tests/factors/test_random_edits.py
 
-bench: install .venv-formulas .venv-factors .venv-binning .venv-heu
+bench: install .venv-formulas .venv-factors .venv-events .venv-binning .venv-heu
 	$(BIN)/python benchmarks/workflow.py $(if $(STUDY),--study $(STUDY))
 	$(BIN)/python benchmarks/daily_panel.py
+	$(BIN)/python benchmarks/events.py
 	$(BIN)/python benchmarks/search.py
 	$(BIN)/python benchmarks/verdict.py
 	$(BIN)/python benchmarks/formulas.py --peers .venv-formulas/bin/python
@@ -66,7 +67,7 @@ bench: install .venv-formulas .venv-factors .venv-binning .venv-heu
 	$(BIN)/uv venv -q --python $(BIN)/python $@
 	$(BIN)/uv pip install -q --python $@ -r benchmarks/requirements-binning.txt -e . || { rm -r $@; false; }
 
-.venv-formulas .venv-factors: .venv-%: | install
+.venv-formulas .venv-factors .venv-events: .venv-%: | install
 	$(BIN)/uv venv -q --python $(BIN)/python $@
 	$(BIN)/uv pip install -q --python $@ -r benchmarks/requirements-$*.txt || { rm -r $@; false; }
 

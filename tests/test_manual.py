@@ -76,7 +76,10 @@ def test_a_loan_book_to_a_scorecard(tmp_path):
         *(f"reason_{number}" for number in (1, 2, 3)),
     ]
     for _, text in blocks("docs/scorecard.md", "yaml"):
-        study = load_study([ROOT / "config/credit.yaml"], yaml.load(text, yaml.BaseLoader))
+        example = yaml.safe_load((ROOT / "config/credit.yaml").read_bytes())
+        shown = yaml.load(text, yaml.BaseLoader)
+        features = example["features"] | shown.get("features", {})
+        study = checked(example | shown | {"features": features}, "the page")
         assert study.model_fields_set >= set(yaml.safe_load(text))
 
 

@@ -70,7 +70,7 @@ def make(path):
 
 
 def run_and_freeze(study):
-    said = study.run() + study.knowable("freeze", "2025a")
+    said = study.run("--config", "seed=7") + study.knowable("freeze", "2025a")
     new = (
         pd.read_csv(study / "loans.csv")
         .query("issued >= '2024'")

@@ -5,6 +5,8 @@ from scipy.stats import ks_2samp
 from sklearn.metrics import roc_auc_score
 
 from knowable.cards.monitoring import Monitored, distributions, periods_of
+from knowable.settings.cards import monitoring_config
+from knowable.settings.loading import checked
 from knowable.weights import with_weights
 from knowable.wording.words import Wording
 from tests.cards.books import CITY, DEBT, book, card_of
@@ -123,3 +125,31 @@ def test_a_whole_weight_equals_repeating_the_row():
 )
 def test_periods_are_named(period, names):
     assert periods_of(pd.Series(pd.to_datetime(["2024-12-31", "2025-01-01"])), period).tolist() == names
+
+
+def test_a_monitor_reads_only_what_the_cards_features_need():
+    frozen = checked(
+        {
+            "panel": {"path": "old.csv", "entity": "id", "date": "day", "weight": "w"},
+            "events": [{"name": name, "path": f"{name}.csv", "date": "day"} for name in ("txn", "status")],
+            "universe": {"where": "_adult", "end": "2020-01-01"},
+            "features": {
+                "formulas": {"_adult": "age >= 18", "unused": "log(rent)"},
+                "sets": [{"name": "aggregates", "of": "txn", "columns": ["amount", "fee"], "days": [30]}],
+                "numeric": ["income", "height"],
+            },
+            "label": {"kind": "performance", "events": "status", "bad": "overdue > 2"},
+            "split": {"holdout_start": "2019-01-01"},
+        },
+        "the card",
+    )
+    config, selected = (
+        {"panel": {"path": "new.csv"}, "monitor": {"card": "x"}},
+        ["income", "txn_amount_sum_30d"],
+    )
+    study = checked(monitoring_config(config, frozen, selected), "the monitor")
+    assert study.features.names == selected and not study.universe.end
+    assert list(study.read_plan.columns) == ["age", "income"]
+    assert study.read_plan.events == {"txn": {"amount": "number"}}
+    labelled = monitoring_config(config | {"label": frozen.label.model_dump()}, frozen, selected)
+    assert list(checked(labelled, "the monitor").read_plan.events) == ["txn", "status"]

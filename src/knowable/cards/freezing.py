@@ -71,7 +71,7 @@ def _current_manifest(model: SavedModel) -> Record:
         )
     if not manifest["run"] or REPORT.as_posix() not in model.digests:
         raise StudyError(f"A card needs a whole, current run with its report. First: knowable run {folder}")
-    given = manifest.get("given", {"files": [CONFIG], "overlay": {}})
+    given = manifest.get("given") or {"files": [CONFIG], "overlay": {}}
     study = with_set_values(
         load_study([folder / file for file in given["files"]], given["overlay"], folder), folder
     )

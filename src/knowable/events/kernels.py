@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from knowable.compiling import compiled
 
-Floats, Integers = NDArray[np.float64], NDArray[np.int64]
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
 STATISTICS = ("count", "sum", "mean", "min", "max", "std", "first", "last")  # the last two are positions
 BLOCK = 32  # events to a leaf of the tree
 SHORT = 8 * BLOCK  # a window up to this long is quicker to scan
@@ -145,7 +146,7 @@ def count_distinct(
     A Fenwick tree marks the latest known event of each value, so a window counts the marks from its start on.
     """
     out = np.zeros(starts.shape)
-    latest, marks = np.full(len(codes), -1), np.zeros(len(codes), np.int64)
+    latest, marks = np.full(codes.max() + 1 if len(codes) else 0, -1), np.zeros(len(codes), np.int64)
     first = end = taken = 0
     arrivals = np.empty(0, np.int64)
     for row, limit in enumerate(limits):
@@ -167,6 +168,31 @@ def count_distinct(
                 out[window, row] += marks[first + place]
                 place |= place + 1
     return out
+
+
+@compiled
+def positions(days: Integers, firsts: Integers, ends: Integers, edges: Integers) -> Integers:
+    """By window and row, the first of the row's key's events that is not before the edge."""
+    out = np.empty(edges.shape, np.int64)
+    for row in range(len(firsts)):
+        for window in range(len(edges)):
+            low, high = firsts[row], ends[row]
+            while low < high:
+                middle = (low + high) // 2
+                low, high = (middle + 1, high) if days[middle] < edges[window, row] else (low, middle)
+            out[window, row] = low
+    return out
+
+
+@compiled
+def chosen(condition: Floats) -> tuple[Integers, Integers]:
+    """The events that meet it, and how many of those lie before each position."""
+    kept, before, count = np.empty(len(condition), np.int64), np.zeros(len(condition) + 1, np.int64), 0
+    for i in range(len(condition)):
+        kept[count] = i
+        count += abs(condition[i]) > 0
+        before[i + 1] = count
+    return kept[:count], before
 
 
 @compiled

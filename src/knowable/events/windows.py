@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from knowable.events.kernels import STATISTICS, Floats, Integers, count_distinct, summarise
+from knowable.events.kernels import STATISTICS, Floats, Integers, chosen, count_distinct, positions, summarise
 from knowable.formulas.aggregates import OF_TEXT
 from knowable.formulas.engine.evaluation import evaluate
 from knowable.formulas.engine.groups import side_by_side
@@ -18,8 +18,8 @@ from knowable.settings.data import ENTITY, KNOWN_FROM
 from knowable.settings.events import EVENT_DATE
 
 EVER = 2**30  # more days than any date lies from 1970
-STRIDE = 4 * EVER
-PIECE = 2**19
+DAY = 86_400_000_000  # microseconds
+PIECE = 2**18
 
 
 class Question(NamedTuple):
@@ -43,7 +43,7 @@ class Windows:
 
 
 def days_of(dates: pd.Series) -> Integers:
-    return dates.to_numpy().astype("datetime64[us]", copy=False).view(np.int64) // 86_400_000_000
+    return dates.to_numpy().astype("datetime64[us]", copy=False).view(np.int64) // DAY
 
 
 def answers(
@@ -54,23 +54,26 @@ def answers(
     bounds = np.append(np.flatnonzero(np.append(True, codes[1:] != codes[:-1])[: len(codes)]), len(codes))
     groups = table[ENTITY].cat.categories[codes[bounds[:-1]]].get_indexer(keys)
     rows = np.lexsort((windows.limits, groups))[np.count_nonzero(groups < 0) :]
-    out = np.full((len(questions), len(keys)), np.nan)
-    for answer, question in zip(out, questions, strict=True):
-        if question.function in ("count", "sum", "distinct"):
-            answer[keys.notna().to_numpy()] = 0
+    # In the order of `rows`, and then for the rows whose key has no events, and for those without a key.
+    out = np.full((len(questions), len(rows) + 2), np.nan)
+    out[[one.function in ("count", "sum", "distinct") for one in questions], -2] = 0
     program = _program(questions, table)
 
-    def answer_for(own: Integers) -> None:
+    def answer_for(places: Integers) -> None:
+        own = rows[places]
         first, last = groups[own[[0, -1]]]
-        piece = _Piece(
-            table.iloc[bounds[first] : bounds[last + 1]], np.diff(bounds[first : last + 2]), program
-        )
+        piece = _Piece(table.iloc[bounds[first] : bounds[last + 1]], bounds[first : last + 2], program)
         spans = Windows(windows.starts[:, own], windows.stops[:, own], windows.limits[own], windows.lag_days)
-        out[:, own] = piece.answers(groups[own] - first, spans, questions, bounds[first])
+        out[:, places[0] : places[-1] + 1] = piece.answers(
+            groups[own] - first, spans, questions, bounds[first]
+        )
 
-    pieces = np.split(rows, np.flatnonzero(np.diff(bounds[groups[rows]] // PIECE)) + 1)
+    pieces = np.split(np.arange(len(rows)), np.flatnonzero(np.diff(bounds[groups[rows]] // PIECE)) + 1)
     side_by_side(answer_for, filter(len, pieces), threads)
     out[np.isinf(out)] = np.nan
+    places = np.where(keys.isna(), -1, -2)
+    places[rows] = np.arange(len(rows))
+    out = out.take(places, axis=1)
     return [
         _cells(table[question.value.value], answer).set_axis(keys.index)
         if question.value and question.function != "distinct" and _takes_cells(question, table)
@@ -94,15 +97,16 @@ def _program(questions: Sequence[Question], table: pd.DataFrame) -> Program:
     nodes = [one.where for one in questions] + [
         one.value for one in questions if not _takes_cells(one, table)
     ]
-    return Program(expressions={node.text: node.text for node in nodes if node})
+    computed = [node for node in nodes if node and (node.op != "column" or table[node.value].dtype != float)]
+    return Program(expressions={node.text: node.text for node in computed})
 
 
 class _Piece:
     """All the events of some keys."""
 
-    def __init__(self, table: pd.DataFrame, sizes: Integers, program: Program) -> None:
+    def __init__(self, table: pd.DataFrame, bounds: Integers, program: Program) -> None:
         self.table, self.days = table, days_of(table[EVENT_DATE])
-        self.stamps = np.repeat(np.arange(len(sizes)) * STRIDE, sizes) + self.days
+        self.bounds = bounds - bounds[0]
         self.computed = evaluate(program, table, None, None)
 
     def answers(
@@ -110,27 +114,26 @@ class _Piece:
     ) -> Floats:
         known = days_of(self.table[KNOWN_FROM]) if KNOWN_FROM in self.table else self.days
         usable = np.maximum(self.days, known + windows.lag_days)
-        origins, limits = groups * STRIDE, windows.limits
-        edges = [windows.starts, windows.stops, -EVER, EVER]
-        places = [np.searchsorted(self.stamps, origins + edge) for edge in edges]
+        limits, of_key = windows.limits, (self.bounds[groups], self.bounds[groups + 1])
+        edges = map(np.ascontiguousarray, (windows.starts, windows.stops))
+        places = [*(positions(self.days, *of_key, edge) for edge in edges), *of_key]
         grouped: dict[Node | None, dict[tuple[Node | None, bool], list[int]]] = defaultdict(dict)
         for number, one in enumerate(questions):
             grouped[one.where].setdefault((one.value, _takes_cells(one, self.table)), []).append(number)
 
-        out = np.empty((len(questions), len(groups)))
+        out, everything = np.empty((len(questions), len(groups))), np.arange(len(usable))
         for where, by_value in grouped.items():
-            kept, own_usable, own_places = np.arange(len(usable)), usable, places
+            kept, own_usable, own_places = everything, usable, places
             if where:
-                is_kept = np.abs(self.computed[where.text].to_numpy()) > 0
-                kept, before = np.flatnonzero(is_kept), np.append(0, np.cumsum(is_kept))
-                own_usable, own_places = usable[kept], [before[one] for one in places]
+                kept, before = chosen(self._numbers(where).copy())
+                own_usable, own_places = usable.take(kept), [before.take(one) for one in places]
             starts, stops, firsts, ends = own_places
             for (value, is_cells), numbers in by_value.items():
                 values, asked = self._values(value, is_cells, kept), [questions[n] for n in numbers]
                 functions, used = {one.function for one in asked}, sorted({one.window for one in asked})
                 found = {}
                 if "distinct" in functions:
-                    codes = pd.factorize(values)[0]
+                    codes = self._codes(value).take(kept) if value and is_cells else pd.factorize(values)[0]
                     found["distinct"] = count_distinct(codes, own_usable, starts[used], limits, firsts, ends)
                 if functions - {"distinct"}:
                     summary = summarise(
@@ -151,6 +154,12 @@ class _Piece:
         if not value:
             return np.zeros(len(kept))
         if is_cells:
-            codes = pd.factorize(self.table[value.value])[0][kept]
-            return np.where(codes < 0, np.nan, codes)
-        return self.computed[value.text].to_numpy()[kept]
+            return np.where(self.table[value.value].isna().to_numpy().take(kept), np.nan, 0)
+        numbers = self._numbers(value)
+        return numbers.copy() if len(kept) == len(numbers) else numbers.take(kept)
+
+    def _codes(self, column: Node) -> Integers:
+        return self.table[column.value].astype("category").cat.codes.to_numpy(np.int64)
+
+    def _numbers(self, node: Node) -> Floats:
+        return (self.computed[node.text] if node.text in self.computed else self.table[node.value]).to_numpy()

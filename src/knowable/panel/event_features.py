@@ -13,6 +13,7 @@ from knowable.panel.joins import key_of
 from knowable.panel.keys import is_in
 from knowable.panel.matching import misspelt
 from knowable.panel.sources import Sources
+from knowable.reading.names import folded
 from knowable.settings.columns import formulas_in_use
 from knowable.settings.data import ENTITY
 from knowable.settings.events import LAST_DATE, Events
@@ -40,7 +41,8 @@ def uses(frame: pd.DataFrame, sources: Sources, study: Study) -> Iterator[Use]:
 
 def aggregate_columns(frame: pd.DataFrame, sources: Sources, study: Study, threads: int = 1) -> pd.DataFrame:
     """Each under its canonical text, which is where the formulas look for it."""
-    columns, dates = {}, frame[study.panel.date]
+    columns: dict[str, pd.Series] = {}
+    dates = frame[study.panel.date]
     for use in uses(frame, sources, study):
         if use.aggregates:
             columns |= aggregate_values(use.aggregates, use.events, use.table, use.keys, dates, threads)
@@ -70,7 +72,7 @@ def warn_of_missed_events(rows: pd.DataFrame, sources: Sources, study: Study) ->
 
 
 def warn_of_absent_text(rows: pd.DataFrame, sources: Sources, study: Study) -> None:
-    """A condition with a misspelt value holds for no event, and every count is 0."""
+    """A condition with a misspelt value misses its events, and the counts fall short."""
     for use in uses(rows, sources, study):
         trees = [part for one in use.aggregates.values() for part in (one.value, one.where) if part]
         trees += study.label.event_formulas(use.events.name).values() if study.label else []
@@ -79,6 +81,14 @@ def warn_of_absent_text(rows: pd.DataFrame, sources: Sources, study: Study) -> N
             for value in sorted(wanted.difference(held)):
                 meant = worded_suggestion(value, held)
                 warn("absent_event_value", file=use.events.path, column=column, value=value, suggestion=meant)
+            alike = {_bare(value): value for value in wanted.intersection(held)}
+            for other in sorted(one for one in held if one not in wanted and _bare(one) in alike)[:1]:
+                value = alike[_bare(other)]
+                warn("twin_event_value", file=use.events.path, column=column, value=value, other=other)
+
+
+def _bare(text: str) -> str:
+    return folded(text).rstrip(".。")
 
 
 def _compared(trees: list[Node]) -> dict[str, set[str]]:

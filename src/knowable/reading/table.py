@@ -35,11 +35,13 @@ def read_batches(
     others: bool = False,
     since: tuple[str, dt.date] | None = None,
     rescaled: Counter[str] | None = None,
+    rows: int = 0,
 ) -> Iterator[pd.DataFrame]:
     """At least one frame, under the names asked for.
 
     `others` adds the remaining columns as `auto`. `since` drops the rows that its column dates earlier.
     `rescaled` gains, by column, the number of values that a sign such as % or 万 has scaled.
+    `rows` sets the size of a batch.
     """
     files = _files(source, folder, columns)
     if files.shadowed:
@@ -58,7 +60,7 @@ def read_batches(
     # A row whose date is a marker of the user's has no date, and must not be skipped as early.
     pushdown = _pushdown(*since, readers[since[0]]) if since and not source.missing else None
     has_rows = has_frames = False
-    for batch in files.batches(list(readers), pushdown):
+    for batch in files.batches(list(readers), pushdown, rows):
         typed = {name: _typed(batch, at, name, reader) for at, (name, reader) in enumerate(readers.items())}
         early = typed[since[0]] < np.datetime64(since[1]) if since else np.zeros(batch.rows, bool)
         if rescaled is not None:
@@ -86,8 +88,11 @@ def read_table(
     others: bool = False,
     since: tuple[str, dt.date] | None = None,
     rescaled: Counter[str] | None = None,
+    rows: int = 0,
 ) -> pd.DataFrame:
-    frames = list(read_batches(source, columns, folder=folder, others=others, since=since, rescaled=rescaled))
+    frames = list(
+        read_batches(source, columns, folder=folder, others=others, since=since, rescaled=rescaled, rows=rows)
+    )
     if len(frames) == 1:
         return frames[0]
     return pd.DataFrame({name: _joined([frame.pop(name) for frame in frames]) for name in list(frames[0])})
