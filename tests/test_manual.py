@@ -73,6 +73,7 @@ def test_a_loan_book_to_a_scorecard(tmp_path):
         "date",
         "probability",
         "score",
+        *(f"reason_{number}" for number in (1, 2, 3)),
     ]
     for _, text in blocks("docs/scorecard.md", "yaml"):
         example = yaml.safe_load((ROOT / "config/credit.yaml").read_bytes())
@@ -80,6 +81,14 @@ def test_a_loan_book_to_a_scorecard(tmp_path):
         features = example["features"] | shown.get("features", {})
         study = checked(example | shown | {"features": features}, "the page")
         assert study.model_fields_set >= set(yaml.safe_load(text))
+
+
+def test_a_card_from_its_cutoffs_to_its_monitoring(credit, tmp_path):
+    credit.copy(tmp_path / "loans")
+    (tmp_path / "watch/config").mkdir(parents=True)
+    assert "The card holds" in follow("docs/cards.md", tmp_path)
+    assert pd.read_csv(tmp_path / "scores.csv")["reason_1"].notna().any()
+    load_study([ROOT / "config/credit.yaml"], yaml.safe_load(blocks("docs/cards.md", "yaml")[0][1]))
 
 
 def test_the_factor_page_has_a_config_that_loads():

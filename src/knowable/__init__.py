@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from knowable.binning.binner import Binner
+    from knowable.cards.card import load_card
     from knowable.formulas.computing import compute
     from knowable.notebook.evaluating import evaluate
     from knowable.notebook.leaks import find_leaks
@@ -21,6 +22,7 @@ __all__ = [
     "compute",
     "evaluate",
     "find_leaks",
+    "load_card",
     "run",
 ]
 
@@ -32,6 +34,7 @@ _HOMES = {
     "compute": "knowable.formulas.computing",
     "evaluate": "knowable.notebook.evaluating",
     "find_leaks": "knowable.notebook.leaks",
+    "load_card": "knowable.cards.card",
     "run": "knowable.notebook.running",
 }
 

@@ -62,6 +62,7 @@ class Conductor:
         self.scripts = Path(str(workflow.basedir), "workflow", "scripts")
         if workflow.is_main_process:
             signal.signal(signal.SIGINT, lambda *_: sys.exit(INTERRUPTED))
+        self.given: Record = {}  # where the config came from
         with refusing():
             self.study = self._study()
             files = self._source_files()
@@ -87,6 +88,7 @@ class Conductor:
         given = self.workflow.config_settings
         overlays = [Path(file) for file in given.configfiles]
         own = [] if overlays and (given.replace_workflow_config or not CONFIG.exists()) else [CONFIG]
+        self.given = {"files": [file.as_posix() for file in (*own, *overlays)], "overlay": dict(given.config)}
         return with_set_values(load_study([*own, *overlays], given.config, self.folder), self.folder)
 
     def _source_files(self) -> list[Path]:
@@ -180,7 +182,7 @@ class Conductor:
     @cached_property
     def session(self) -> Session:
         with refusing():
-            return Session(self.runner, list(self.stages.values()), self.tables)
+            return Session(self.runner, list(self.stages.values()), self.tables, self.given)
 
     def _stale_files(self) -> list[str]:
         study = self.study

@@ -30,10 +30,10 @@ Annotate = Callable[[Path, Record, Record | None], None]
 
 
 class Session:
-    def __init__(self, runner: Runner, stages: list[Stage], tables: Record) -> None:
+    def __init__(self, runner: Runner, stages: list[Stage], tables: Record, given: Record) -> None:
         """`stages` stand in an order that puts each after those it reads from."""
         self.runner, self.stages, self.tables = runner, stages, tables
-        self.folder = runner.folder
+        self.folder, self.given = runner.folder, given
         self.id = uuid.uuid4().hex
         self.forced: Collection[str] = ()
         self.receipts = {stage.name: runner.receipt(stage.name) for stage in stages}
@@ -118,6 +118,7 @@ class Session:
             "version": version("knowable"),
             "headline": headline({path for path, stage in made.items() if stage in receipts}, self.folder),
             "config": self.runner.study.model_dump(mode="json"),
+            "given": self.given,
             "inputs": {path: digest for path, digest in inputs.items() if path not in made},
             "libraries": gathered("libraries"),
             "code": gathered("code"),

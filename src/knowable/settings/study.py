@@ -9,7 +9,15 @@ from knowable.labels import KINDS, AnyLabel
 from knowable.notices import suggestion
 from knowable.settings.analysis import Binning, Scorecard, Screening, Split, Transforms
 from knowable.settings.base import Section
-from knowable.settings.columns import ReadPlan, event_columns, expressions, first_date_needed, source_columns
+from knowable.settings.cards import Monitor
+from knowable.settings.columns import (
+    Kind,
+    ReadPlan,
+    event_columns,
+    expressions,
+    first_date_needed,
+    source_columns,
+)
 from knowable.settings.data import SIMULATED, Join, Panel, Simulate, Universe
 from knowable.settings.events import Events, StudySource
 from knowable.settings.features import PAST_OPS, Features
@@ -37,7 +45,10 @@ class Study(Section):
     transforms: Transforms = Field(default_factory=Transforms, description="Clipping, encoding and PCA.")
     binning: Binning = Field(default_factory=Binning, description="Bins for WOE and IV.")
     screening: Screening = Field(default_factory=Screening, description="Which features are selected.")
-    scorecard: Scorecard = Field(default_factory=Scorecard, description="The scale of the points.")
+    scorecard: Scorecard = Field(default_factory=Scorecard, description="The points, reasons and benchmark.")
+    monitor: Monitor | None = Field(
+        None, description="Scores the panel with a frozen card, and fits nothing."
+    )
     model: Model = Field(default_factory=Model, description="The pipeline and its search.")
     resources: Resources = Field(default_factory=Resources, description="Memory for parallel fits.")
     federated: Federated | None = Field(None, description="An exchange with another party.")
@@ -62,6 +73,8 @@ class Study(Section):
             *self._event_faults(),
             *timing,
             *self._model_faults(),
+            *self._weight_faults(),
+            *self._card_faults(),
             *task_faults(self),
         ]:
             raise ValueError("\n  ".join(faults))
@@ -69,8 +82,9 @@ class Study(Section):
 
     @property
     def is_modelled(self) -> bool:
-        """False for a party to an exchange that lacks what a study of its own needs."""
-        return bool(self.label and self.features.names and (self.split.holdout_start or not self.panel.date))
+        """False for a monitor, and for a party to an exchange that lacks what a study of its own needs."""
+        has_holdout = self.split.holdout_start or not self.panel.date
+        return bool(self.label and self.features.names and has_holdout and not self.monitor)
 
     @property
     def sources(self) -> dict[str, StudySource]:
@@ -92,15 +106,18 @@ class Study(Section):
     def allows_repeats(self) -> bool:
         """Of an entity and a date, as when one customer takes two loans on a day."""
         looks_back = any(step.op in PAST_OPS for step in self.features.derived)
-        return bool(self.label and self.label.is_of_one_row and not (looks_back or self.panel.frequency))
+        is_of_one_row = self.label.is_of_one_row if self.label else self.monitor
+        return bool(is_of_one_row and not (looks_back or self.panel.frequency))
 
     @property
     def read_plan(self) -> ReadPlan:
         keys = [ours for join in self.joins for ours in join.match]
         keys += [ours for events in self.events for ours in events.match]
         is_sampled = self.panel.frequency and not self.needs_every_date
+        weight: dict[str, Kind] = {self.panel.weight: "number"} if self.panel.weight else {}
+        benchmark = self.scorecard.benchmark.column if self.scorecard.benchmark else None
         return ReadPlan(
-            columns=source_columns(self.features, self.universe, self.label, keys),
+            columns=source_columns(self.features, self.universe, self.label, keys, benchmark) | weight,
             others=self.features.has_python,
             since=first_date_needed(self.features, self.universe) if is_sampled else None,
             listed_from=self.universe.listed_from,
@@ -125,7 +142,7 @@ class Study(Section):
         return self._preparation(self.model.shapes)
 
     def _preparation(self, models: list[Candidate]) -> Preparation:
-        encodings, screens = {m.encoding for m in models}, any(m.select == "screened" for m in models)
+        encodings, screens = {m.encoding for m in models}, any(m.select != "all" for m in models)
         return Preparation(
             self.features.numeric,
             self.features.categorical,
@@ -144,7 +161,7 @@ class Study(Section):
         names, role = self.features.names, self.federated.role if self.federated else None
         if not names and role != "labels":
             yield "features: list at least one column under numeric or categorical."
-        if not self.label and role != "features":
+        if not self.label and role != "features" and not self.monitor:
             yield "label: is missing. Name the column to predict, as in label: {kind: outcome, column: bad}."
         if self.label:
             yield from self.label.faults(self.panel, self.features)
@@ -157,6 +174,9 @@ class Study(Section):
             for name in mentioned:
                 if name not in names and not self.features.awaits_values:
                     yield f"{key}: {name!r} is not a feature. {suggestion(name, names)}"
+        for override in self.binning.overrides:
+            if override.groups and override.feature in self.features.numeric:
+                yield f"binning.overrides: {override.feature!r} is numeric, so it takes cuts and not groups."
         if not self.panel.entity:
             for key in self._needing_entities():
                 yield f"{key}: needs panel.entity, the column of ids."
@@ -166,6 +186,7 @@ class Study(Section):
         needed_first = [
             ("panel.entity", self.panel.entity),
             ("panel.date", self.panel.date),
+            ("panel.weight", self.panel.weight),
             ("universe.listed_from", self.universe.listed_from),
             *(("universe.keep", rule.column) for rule in self.universe.keep),
             *(("universe.drop", rule.column) for rule in self.universe.drop),
@@ -220,7 +241,7 @@ class Study(Section):
         yield from (f"op {step.op}" for step in self.features.derived if step.op in PAST_OPS)
 
     def _dated_faults(self) -> Iterator[str]:
-        if not self.split.holdout_start and not self.federated:
+        if not self.split.holdout_start and not (self.federated or self.monitor):
             yield "split.holdout_start: is missing. Dated rows need the date on which the holdout begins."
         if self.split.holdout_share != Split().holdout_share:
             yield "split.holdout_share: is for undated rows. Dated rows use holdout_start."
@@ -238,6 +259,39 @@ class Study(Section):
         yield from (f"{key}: needs panel.date, the column of dates." for key in keys)
         if self.split.folds < 2:
             yield "split.folds: undated rows need at least 2."
+
+    def _weight_faults(self) -> Iterator[str]:
+        if not (weight := self.panel.weight):
+            return
+        # A sampling rate often depends on the outcome, which it would give away.
+        if weight in self.features.behind(self.features.names):
+            yield f"panel.weight: {weight!r} is a feature, or feeds one. Remove it from the features."
+        elif self.features.has_formulas and weight in self.features.program().names:
+            yield f"panel.weight: {weight!r} is a formula, and this takes a column of a file."
+        of_label = self.label.outcome_columns if self.label else []
+        if weight in (self.panel.entity, self.panel.date, *of_label):
+            yield f"panel.weight: {weight!r} is the id, the date or the outcome. Name the column of weights."
+        if self.federated:
+            yield (
+                "panel.weight: an exchange counts every row once, and takes no weights. Remove one of the "
+                "two."
+            )
+        if any(model.resample == "smote" for model in [self.model.configured, *self.model.candidates]):
+            yield (
+                "model.resample: the rows that smote makes up have no panel.weight. Use class_weight: "
+                "balanced."
+            )
+
+    def _card_faults(self) -> Iterator[str]:
+        if self.monitor and (self.federated or (self.label and self.label.task != "classification")):
+            yield "monitor: watches a scorecard, and takes neither federated nor a return label."
+        if self.scorecard.integer and not any(model.has_scorecard for model in self.model.candidates):
+            yield "scorecard.integer: has no effect without points, which take a logistic model on WOE."
+        benchmark, unknown = self.scorecard.benchmark, self.label.outcome_columns if self.label else []
+        if benchmark and benchmark.column in (self.panel.entity, self.panel.date, *unknown):
+            yield (
+                f"scorecard.benchmark: {benchmark.column!r} is the id, the date or the outcome. Name a score."
+            )
 
     def _model_faults(self) -> Iterator[str]:
         faults = set()
