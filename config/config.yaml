@@ -1,8 +1,9 @@
 # Can valuations tell which Yangtze Delta companies will have the largest rise in market cap next quarter?
 # Every setting is in config/README.md. Paths are relative to the study's folder.
 
-# The market is simulated. If you own the real Ricequant files, change the two paths and remove this line.
-simulate: {kind: market, entities: 3000, signal: 0.03}
+# The market is simulated, with a planted signal far stronger than a real one: a low PB and a high dividend yield pay.
+# If you own the real Ricequant files, change the two paths and remove this line.
+simulate: {kind: market, entities: 3000, signal: 0.25}
 
 panel:
   path: results/simulated/valuation_factors_quarterly_15_years.h5

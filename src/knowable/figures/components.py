@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
-from knowable.figures.canvas import BLUE, GREY, INK, ORANGE, canvas, legend_below, shortened
+from knowable.figures.canvas import BLUE, GREY, INK, ORANGE, canvas, legend_below, percent, shortened
 from knowable.wording.words import Wording
 
 ARROWS = 6
@@ -50,7 +50,7 @@ def scree(variance: pd.DataFrame, goal: float, words: Wording) -> Figure:
     axes.bar(numbers, variance["ratio"], color=BLUE, label=words.heading("ratio"))
     marker = "o" if len(numbers) < 40 else ""
     axes.plot(numbers, variance["cumulative"], marker=marker, color=ORANGE, label=words.heading("cumulative"))
-    axes.axhline(goal, color=INK, linestyle="--", linewidth=0.8, label=f"{goal:.0%}")
+    axes.axhline(goal, color=INK, linestyle="--", linewidth=0.8, label=percent(goal))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(percent)
     return legend_below(figure)

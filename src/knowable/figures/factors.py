@@ -81,4 +81,6 @@ def _bars(axes: Axes, keys: pd.Series, values: pd.Series) -> None:
 def _dated(axes: Axes, most: int) -> None:
     locator = mdates.AutoDateLocator(minticks=2, maxticks=most + 1)
     axes.xaxis.set_major_locator(locator)
-    axes.xaxis.set_major_formatter(lambda day, _: f"{mdates.num2date(day):%Y-%m}".removesuffix("-01"))
+    axes.xaxis.set_major_formatter(
+        lambda day, _: f"{mdates.num2date(day):%Y-%m-%d}".removesuffix("-01").removesuffix("-01")
+    )

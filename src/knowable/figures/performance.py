@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from matplotlib import colormaps
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from knowable.figures.canvas import INK, ORANGE, canvas, shortened
+from knowable.figures.canvas import INK, ORANGE, canvas, percent, shortened
 from knowable.wording.words import Wording
 
 NAMED = 8  # cohorts in the legend
@@ -36,7 +36,7 @@ def vintage_curves(vintage: pd.DataFrame, horizon: int, words: Wording) -> Figur
     axes.axvline(horizon, color=ORANGE, linestyle="--", label=words("figure.horizon", months=horizon))
     axes.set(xlim=(0, None), ylim=(0, None))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 1.2, 3, 6, 10]))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(percent)
     figure.legend(loc="outside right center", fontsize=9)
     return figure
 
@@ -52,7 +52,7 @@ def roll_rate_matrix(rates: pd.DataFrame, words: Wording) -> Figure:
     )
     if states:
         image = axes.imshow(shares.to_numpy(float), cmap="Blues", vmin=0, vmax=1, aspect="auto")
-        figure.colorbar(image, aspect=30, format=PercentFormatter(1)).outline.set_visible(False)
+        figure.colorbar(image, aspect=30, format=FuncFormatter(percent)).outline.set_visible(False)
     names = [shortened(state, 12) for state in states]
     axes.set_xticks(range(len(names)), names, rotation=0 if len(states) <= NUMBERED else 90)
     axes.set_yticks(range(len(names)), names)

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 from sklearn.metrics import precision_recall_curve, roc_curve
 
-from knowable.figures.canvas import BLUE, GREY, INK, ORANGE, canvas, legend_below
+from knowable.figures.canvas import BLUE, GREY, INK, ORANGE, canvas, legend_below, percent
 from knowable.weights import weights_of
 from knowable.wording.words import Wording
 
@@ -113,7 +113,5 @@ def bands(table: pd.DataFrame, words: Wording) -> Figure:
         label=words("figure.predicted"),
     )
     axes.xaxis.set_major_locator(MaxNLocator(12, integer=True))
-    axes.yaxis.set_major_formatter(
-        PercentFormatter(1, decimals=None if table["positive_rate"].max() < 0.1 else 0)
-    )
+    axes.yaxis.set_major_formatter(percent)
     return legend_below(figure)

@@ -5,6 +5,7 @@ import re
 from knowable.wording.words import Wording
 
 INTERVAL = re.compile(r"\((-inf|[-+.e\d]+), (inf|[-+.e\d]+)([\])])")
+SPECIAL = re.compile(r"special ([-+.e\d]+)")
 
 
 def rounded_bins(labels: list[str], words: Wording) -> list[str]:
@@ -30,6 +31,11 @@ def rounded_bins(labels: list[str], words: Wording) -> list[str]:
         return repr(rounded).removesuffix(".0").replace("inf", "∞")
 
     return [
-        f"({edge(match[1])}, {edge(match[2])}{match[3]}" if match else words.get("bin", label)
+        f"({edge(match[1])}, {edge(match[2])}{match[3]}" if match else _named(label, words)
         for label, match in zip(labels, matches, strict=True)
     ]
+
+
+def _named(label: str, words: Wording) -> str:
+    code = SPECIAL.fullmatch(label)
+    return words("special", code=code[1]) if code else words.get("bin", label)

@@ -2,6 +2,7 @@ comma: ", "
 space: " "
 and_more: "{listed} and {count} more"
 missing: missing
+special: "special {code}"
 holdout_scores: "Holdout: ROC AUC {roc_auc:.4f}, PR-AUC {pr_auc:.4f}, at a base rate of {base_rate:.4f}."
 looks: "Looks at this holdout so far: {looks}."
 holdout_ic: "Holdout: rank IC {rank_ic:.4f}, top bucket less bottom {spread:.2%}."

@@ -2,6 +2,7 @@ comma: "、"
 space: ""
 and_more: "{listed} 等（另有 {count} 个）"
 missing: 缺失
+special: "特殊值 {code}"
 holdout_scores: "留出集：ROC AUC {roc_auc:.4f}，PR-AUC {pr_auc:.4f}，正例比例 {base_rate:.4f}。"
 looks: "该留出集已被查看 {looks} 次。"
 holdout_ic: "留出集：秩 IC {rank_ic:.4f}，多空收益差 {spread:.2%}。"
