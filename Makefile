@@ -19,6 +19,10 @@ install-slurm: install
 
 run: install
 	$(BIN)/snakemake --cores $(CORES)
+	@echo
+	@echo "Next, on simulated data too: daily factors against tradable returns, and a loan book to a scorecard."
+	@echo "  $(BIN)/knowable init factors --example factors && $(BIN)/knowable run factors"
+	@echo "  $(BIN)/knowable init credit --example credit && $(BIN)/knowable run credit"
 
 test: install
 	$(BIN)/pytest -n $(CORES) --dist loadfile

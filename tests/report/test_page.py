@@ -5,12 +5,14 @@ import codecs
 import os
 import re
 import shutil
+import subprocess
 import zipfile
 
 import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
+from knowable.settings.study import Study
 from tests.studies import STOCKS, Folder
 
 NAMES = ("<img src=x onerror=alert(1)>", "=SUM(1,1)", r"$\frac$", "{=1}", "007", "银行")
@@ -92,10 +94,118 @@ def test_a_long_table_unfolds_and_sorts_by_number(opened, market):
         assert article.locator("td:nth-child(3)").all_inner_texts() == [f"{count:,}" for count in order]
 
 
+def test_a_sort_is_undone_grades_sort_by_strength_and_a_filter_keeps_its_rows(opened, credit):
+    page, screening = opened(credit), credit.table("feature_screening")
+    article = page.locator("#table-feature_screening")
+    by_strength = screening.sort_values("iv")["grade"].tolist()
+    assert by_strength != sorted(by_strength)
+    for grades in (by_strength, by_strength[::-1]):
+        article.get_by_role("button", name="grade").click()
+        assert article.locator("td:nth-child(3)").all_inner_texts() == grades
+    for _ in range(3):
+        article.get_by_role("button", name="feature").click()
+    assert article.locator("td:first-child").all_inner_texts() == screening["feature"].tolist()
+
+    article, card = page.locator("#table-scorecard"), credit.table("scorecard")
+    article.get_by_role("searchbox").fill("BUREAU special")
+    assert article.locator("td:nth-child(-n+2):visible").all_inner_texts() == ["bureau_score", "special -1"]
+    assert article.locator("output").inner_text() == f"1 / {len(card)}"
+    article.get_by_role("searchbox").fill("")
+    assert article.locator("tbody tr:visible").count() == len(card)
+
+
+@pytest.mark.parametrize("name", ["credit", "ranked", "hostile"])
+def test_on_a_phone_the_menu_the_figures_and_the_points_are_on_the_screen(opened, request, name):
+    page = opened(request.getfixturevalue(name))
+    page.set_viewport_size({"width": 390, "height": 800})
+    edges = page.locator("nav a, img, #table-scorecard td:nth-child(3)").evaluate_all(
+        "(all) => all.map((one) => one.getBoundingClientRect().right)"
+    )
+    assert 300 < max(edges) <= 390 == page.evaluate("document.documentElement.scrollWidth")
+    figure = page.locator("figure:not(.across) img").first
+    figure.click()
+    assert figure.bounding_box()["width"] > 700
+
+
+def test_in_print_tables_are_whole_under_their_headings_and_no_figure_fills_a_page(opened, credit, tmp_path):
+    if not shutil.which("pdftotext") and not os.environ.get("CI"):
+        pytest.skip("takes pdftotext")
+
+    def read(*command):
+        return subprocess.check_output(command, encoding="utf-8", cwd=tmp_path)
+
+    page = opened(credit)
+    page.locator("#table-scorecard").get_by_role("searchbox").fill("no such row")
+    page.pdf(path=tmp_path / "report.pdf", format="A4")
+    sheets = read("pdftotext", "-layout", "report.pdf", "-").split("\f")
+    lines = [re.findall(r"^ *(?:train|holdout) +[\d.]+(?: +([\d.]+)%){3}$", sheet, re.M) for sheet in sheets]
+    declined = credit.table("cutoffs").dropna().sort_values("part", kind="stable")["bads_declined"]
+    assert len(declined) > 120 and [one for some in lines for one in some] == [
+        f"{100 * v:.2f}" for v in declined
+    ]
+    headed = ["bads declined" in sheet for sheet, some in zip(sheets, lines, strict=True) if some]
+    assert len(headed) > 1 and all(headed)
+    assert re.search(r"bureau_score +special -1 +[\d.]+ +[\d,]+$", "".join(sheets), re.M)
+    assert re.search(r"\bKS +PSI$", "".join(sheets), re.M)  # the last columns of the widest table
+    images = [line.split() for line in read("pdfimages", "-list", "report.pdf").splitlines()[2:]]
+    assert len(images) == len(list((credit / "results/figures").iterdir()))
+    assert max(int(image[4]) / int(image[13]) for image in images) < 5  # inches high
+    assert not page.locator("#table-cutoffs table").is_visible()
+
+
+def test_the_summary_has_the_sample_and_the_users_names_and_the_workbook_is_linked(opened, market, ranked):
+    for study, texts in {
+        market: ["province = 上海市 / 江苏省", "date ≥ 2021-01-01", "industry (from citics_2019_l1_name)"],
+        ranked: ["trading == 1", "bought at _close"],
+    }.items():
+        page, split = opened(study), study.table("split_audit").head(2)
+        facts = [
+            *split["first_feature_date"],
+            *split["last_feature_date"],
+            *map("{:,}".format, split["rows"]),
+        ]
+        assert [text for text in (*texts, *facts) if text not in page.inner_text("header")] == []
+        assert (
+            study / "results" / page.get_by_role("link", name="tables.xlsx").get_attribute("href")
+        ).exists()
+
+
+def test_a_chinese_page_has_no_english_but_the_users_names_the_settings_and_the_trades_terms(opened, hostile):
+    text = " ".join(opened(hostile).locator("a, h1, h2, h3, p, li, dt, th, td").all_text_contents())
+    theirs = [*NAMES, FEATURE, str(hostile.config)]
+    settings = re.findall(r"'(\w+)': \{", str(Study.model_json_schema()))
+    allowed = {
+        *re.findall(r"\w+", " ".join(theirs)),
+        *settings,
+        "Knowable",
+        "knowable",
+        "run",
+        "Gini",
+        "GroupKFold",
+        "inf",
+    }
+    allowed |= {
+        "scikit",
+        "learn",
+        "bfill",
+        "balanced",
+        "none",
+        "null",
+        "screened",
+    }  # values that a user types
+    words = re.findall(r"[A-Za-z_]*[a-z]{2}[A-Za-z_]*", re.sub(r"[a-z_/]+\.(csv|xlsx|yaml)", "", text))
+    assert set(words) - allowed == set()
+
+
+def test_the_terminals_last_lines_are_in_the_studys_language(hostile):
+    output = (hostile / "output.txt").read_text(encoding="utf-8")
+    starts = [line.partition("：")[0] for line in output.splitlines()[-4:]]
+    assert starts == ["结论", "留出集", "阶段", "报告"]
+    assert re.search("^警告：.*是否应为 '银行'", output, re.M) and "Warning" not in output
+
+
 @pytest.mark.parametrize("name", ["market", "credit", "hostile"])
-def test_each_table_has_a_sentence_with_its_numbers_and_its_csv_and_the_page_fits_a_phone(
-    opened, request, name
-):
+def test_each_table_has_a_sentence_with_its_numbers_and_its_csv(opened, request, name):
     study = request.getfixturevalue(name)
     page = opened(study)
     for file in (study / "results/tables").iterdir():
@@ -119,7 +229,6 @@ def test_cautions_stand_beside_their_results_and_only_where_they_apply(opened, m
         "winsor_audit": "negative PE is a real loss",
         "pca_variance": "name no cause",
         "groupkfold_audit": "entities, not times",
-        "holdout": "weak signal",
     }.items():
         assert caution in page.inner_text(f"#table-{table}")
     text = opened(credit).inner_text("main")

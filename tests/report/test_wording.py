@@ -13,6 +13,7 @@ from noto_cjk_sans_otc import FONT_PATH
 
 from knowable import notices
 from knowable.figures.canvas import save
+from knowable.figures.scores import bands
 from knowable.figures.screening import iv_ranking
 from knowable.wording import tables
 from knowable.wording.bins import rounded_bins
@@ -20,7 +21,7 @@ from knowable.wording.words import Wording
 from tests.studies import ROOT
 
 ENGLISH, CHINESE = Wording("en"), Wording("zh")
-GLOSSARIES = ("term", "column", "columns", "bin")  # English falls back on the term itself
+GLOSSARIES = ("term", "column", "columns", "bin", "subject")  # English falls back on the term itself
 
 
 def placeholders(phrases):
@@ -74,3 +75,11 @@ def test_a_figure_shows_names_as_typed_in_the_packaged_font(tmp_path):
     save(figure, tmp_path / "figure.png")  # a missing glyph would warn, and mathematics fail to parse
     assert {"$x^$", *names} <= {text.get_text() for text in figure.findobj(Text)}
     assert str(findfont(FontProperties())) == str(FONT_PATH)
+
+
+def test_an_axis_in_steps_of_two_and_a_half_percent_says_so():
+    table = pd.DataFrame(
+        {"part": "holdout", "band": [1, 2], "positive_rate": [0.18, 0.02], "mean_probability": 0.1}
+    )
+    axis = bands(table, ENGLISH).axes[0].yaxis
+    assert [label.get_text() for label in axis.get_ticklabels()][:4] == ["0%", "2.5%", "5%", "7.5%"]

@@ -59,9 +59,9 @@ def test_the_default_study_has_every_table_under_its_published_columns(market):
 
 def test_a_run_shows_progress_and_ends_with_the_verdict_the_scores_and_the_report(market):
     output = (market / "output.txt").read_text(encoding="utf-8")
-    verdict, scores, stages, report = output.splitlines()[-4:]
+    planted, verdict, scores, stages, report = output.splitlines()[-5:]
     assert "] search " in output
-    assert verdict.startswith("Verdict: ")
+    assert "planted" in planted and verdict.startswith("Verdict: signal")
     assert f"ROC AUC {market.table('holdout')['value'][0]:.4f}" in scores and scores.endswith("so far: 1.")
     assert stages == f"Stages: {len(market.manifest['stages'])} computed, 0 restored, 0 current."
     assert report == f"Report: {market / 'results/report.html'}"

@@ -24,29 +24,30 @@ def mute() -> None:
 
 
 def summary(manifest: Record, folder: Path) -> str:
-    stages, headline, words = manifest["stages"], manifest["headline"], Wording("en")
-    warnings = dict.fromkeys(warning["en"] for stage in stages.values() for warning in stage["warnings"])
-    lines = [*(f"Warning: {warning}" for warning in warnings), ""]
+    stages, headline, config = manifest["stages"], manifest["headline"], manifest["config"]
+    words = Wording(config["language"])
+    warnings = dict.fromkeys(one[words.language] for stage in stages.values() for one in stage["warnings"])
+    lines = [*(words("terminal.warning", text=warning) for warning in warnings), ""]
     if headline.get("leaks"):
-        lines.append(f"{words('leaks_lead')}: {words.names(headline['leaks'])}.")
+        lines.append(words("terminal.leaks", lead=words("leaks_lead"), names=words.names(headline["leaks"])))
     if "verdict" in headline:
+        if config["simulate"] and config["simulate"]["signal"]:
+            lines.append(words("terminal.planted"))
         lines.append(words.verdict(headline["verdict"]))
     if "monitor" in headline:
         lines += words.monitoring(headline["monitor"])
     for metric, phrase in {"roc_auc": "holdout_scores", "spread": "holdout_ic"}.items():
         if metric in headline:
-            lines.append(f"{words(phrase, **headline)} {words('looks', **headline)}")
+            lines.append(words("space").join([words(phrase, **headline), words("looks", **headline)]))
     counts = Counter(stage["status"] for stage in stages.values())
     lines.append(
-        "Stages: "
-        + ", ".join(f"{counts[status]} {status}" for status in ("computed", "restored", "current"))
-        + "."
+        words("terminal.stages", **{one: counts[one] for one in ("computed", "restored", "current")})
     )
     if manifest["stale"]:
-        lines.append(
-            f"{len(manifest['stale'])} other result(s) are out of date; the default target renews them."
-        )
+        lines.append(words("terminal.stale", count=len(manifest["stale"])))
     has_report = any(REPORT.as_posix() in stage["outputs"] for stage in stages.values())
     report = (folder / REPORT).absolute()
-    lines.append(f"Report: {report}" if has_report else f"Results: {report.parent}")
+    lines.append(
+        words("terminal.report", path=report) if has_report else words("terminal.results", path=report.parent)
+    )
     return "\n".join(lines)

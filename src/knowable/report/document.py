@@ -1,10 +1,10 @@
 """A scorecard's report as its reviewer reads it: the answers first, then the evidence in their order."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any
 
+from knowable.report.brief import Answer, answered, strongest, suspicious, universe
 from knowable.report.sentences.facts import Context, items_of
-from knowable.settings.data import Filter
 
 # The sections that open it, each with the tables that lead it. What they leave stays where it was, below.
 ORDER = {
@@ -15,12 +15,6 @@ ORDER = {
     "decisions": ["cutoffs", "swap_sets"],
 }
 Sections = dict[str, dict[str, Any]]
-
-
-class Answer(NamedTuple):
-    topic: str
-    text: str
-    table: str  # that holds the evidence
 
 
 def has_card(context: Context) -> bool:
@@ -38,41 +32,18 @@ def in_a_reviewers_order(sections: Sections) -> Sections:
     return {section: items for section, items in ordered.items() if any(items.values())}
 
 
-def answers(sections: Sections, context: Context) -> list[Answer]:
+def answers(said: dict[str, str], context: Context) -> list[Answer]:
     """Where a table's own sentence answers the question, it is that sentence, so that the two agree."""
-    said = {name: item.sentence for items in sections.values() for name, item in items.items() if item}
-    parts = {
-        "sample": ("sample_audit", [said["sample_audit"], *_universe(context)]),
+    parts: dict[str, tuple[str, Iterable[str]]] = {
+        "sample": ("sample_audit", [said["sample_audit"], *universe(context)]),
         "label": ("label_audit" if "label_audit" in said else "sample_audit", _label(context)),
-        "features": ("feature_screening", _path(context)),
+        "features": ("feature_screening", [*_path(context), *strongest(context)]),
         "points": ("scorecard", [said["scorecard"]]),
         "performance": ("holdout", [*_performance(context), said.get("walk_forward", "")]),
         "cutoffs": ("cutoffs", [said["cutoffs"], said.get("swap_sets", "")]),
         "limits": ("data_audit", _limits(context)),
     }
-    join = context.words("space").join
-    return [Answer(topic, join(filter(None, texts)), table) for topic, (table, texts) in parts.items()]
-
-
-def _universe(context: Context) -> Iterator[str]:
-    universe, words = context.study.universe, context.words
-
-    def worded(rule: Filter) -> str:
-        low, high = ("" if bound is None else str(bound).removesuffix(".0") for bound in (rule.min, rule.max))
-        within = " ".join(filter(None, [low and f"{low} ≤", rule.column, high and f"≤ {high}"]))
-        return f"{rule.column} = {' / '.join(rule.values)}" if rule.values else within
-
-    kept = [*map(worded, universe.keep), *filter(None, [universe.where])]
-    if universe.start or universe.end:
-        kept.append(
-            worded(Filter(column=str(context.study.panel.date), min=universe.start, max=universe.end))
-        )
-    for key, rules in {"keeps": kept, "drops": list(map(worded, universe.drop))}.items():
-        if rules:
-            yield words(f"document.{key}", rules=words.names(rules, len(rules)))
-    if context.study.panel.date:
-        train, holdout = context.tables["split_audit"].head(2).to_dict("records")
-        yield words("document.dates", train=train, holdout=holdout)
+    return answered(parts, context)
 
 
 def _label(context: Context) -> Iterator[str]:
@@ -111,20 +82,12 @@ def _performance(context: Context) -> Iterator[str]:
 
 def _limits(context: Context) -> Iterator[str]:
     words, tables = context.words, context.tables
-    chosen, stability, screening = (
-        tables["scorecard"]["feature"],
-        tables["woe_stability"],
-        tables["feature_screening"],
-    )
     yield words("document.accepted_only")
     if not context.study.panel.date:
         yield words("document.undated")
     if _psi(context) >= 0.1:
         yield words("document.drifted")
-    doubts = {
-        "unsteady": stability.loc[~stability["holds"], "feature"],
-        "suspicious": screening.loc[screening["grade"] == "suspicious", "feature"],
-    }
-    for key, features in doubts.items():
-        if names := features[features.isin(chosen)].unique().tolist():
-            yield words(f"document.{key}", names=words.names(names))
+    unsteady = tables["woe_stability"].query("not holds")["feature"]
+    if names := unsteady[unsteady.isin(tables["scorecard"]["feature"])].unique().tolist():
+        yield words("document.unsteady", names=words.names(names))
+    yield from suspicious(context)

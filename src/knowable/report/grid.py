@@ -46,6 +46,16 @@ TERMS = {
     "group",
     "action",
     "outcome",
+    "method",
+    "step",
+    "layout",
+    "fold",
+    "class_weight",
+}
+# What sorts by strength, and not by its spelling.
+RANKED = {
+    "grade": ["none", "weak", "medium", "strong", "suspicious"],
+    "status": ["too_few", "untested", "stable", "clean", "watch", "random", "shifted", "leak"],
 }
 
 
@@ -53,18 +63,26 @@ TERMS = {
 class Cell:
     text: str
     number: float | None = None  # to sort by, and align right
+    rank: int | None = None
 
 
 def rounded(value: float) -> str:
     """
-    >>> [rounded(value) for value in (0.123456, 12.3456, 12345.6, 0.0000123, 1e-17, 0)]
-    ['0.1235', '12.35', '12,346', '1.2e-05', '0', '0']
+    >>> [rounded(value) for value in (0.123456, 12.3456, 12345.6, 0.0000123, 1e-17, 9.0)]
+    ['0.1235', '12.35', '12,346', '1.2e-05', '0', '9']
     """
     size = abs(value)
     if size < 1e-12:
         return "0"
     return format(
-        value, ",.0f" if size >= 1000 else ".2f" if size >= 10 else ".4f" if size >= 5e-5 else ".1e"
+        value,
+        ",.0f"
+        if size >= 1000 or size % 1 == 0
+        else ".2f"
+        if size >= 10
+        else ".4f"
+        if size >= 5e-5
+        else ".1e",
     )
 
 
@@ -83,10 +101,15 @@ def grid(table: pd.DataFrame, words: Wording) -> list[list[Cell]]:
 def _cell(column: str, value: Any, words: Wording) -> Cell:
     if isinstance(value, bool):
         return Cell(words("affirm" if value else "deny"))
+    if isinstance(value, str) and column in TERMS:
+        order = RANKED.get(column, [])
+        return Cell(words.term(value), rank=order.index(value) if value in order else None)
     if isinstance(value, str | dt.date):
-        return Cell(words.get("term", value).replace("_", " ") if column in TERMS else str(value))
+        return Cell(str(value))
     if value is None or math.isnan(value):
         return Cell("–")
+    if column == "p" and 0 < value < 5e-5:
+        return Cell(f"{value:.1e}", value)
     if column in RETURNS:
         return Cell(f"{value:.3%}", value)
     if column in SHARES:

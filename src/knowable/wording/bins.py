@@ -31,11 +31,11 @@ def rounded_bins(labels: list[str], words: Wording) -> list[str]:
         return repr(rounded).removesuffix(".0").replace("inf", "∞")
 
     return [
-        f"({edge(match[1])}, {edge(match[2])}{match[3]}" if match else _named(label, words)
+        f"({edge(match[1])}, {edge(match[2])}{match[3]}" if match else named_bin(label, words)
         for label, match in zip(labels, matches, strict=True)
     ]
 
 
-def _named(label: str, words: Wording) -> str:
+def named_bin(label: str, words: Wording) -> str:
     code = SPECIAL.fullmatch(label)
     return words("special", code=code[1]) if code else words.get("bin", label)

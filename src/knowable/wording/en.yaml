@@ -29,7 +29,7 @@ check:
   repeats_next_row: "{rows:,} rows of {subject} equal their entity's next row in every numeric column used. Either trading was suspended, or gaps were filled backwards. Look at a few, and blank the copies. Those from before a listing need only universe.listed_from."
   static_attribute: "An undated join supplies {subject}, so {rows:,} rows may carry today's value in place of their own date's. For a value that can change, join its history with known_from."
   survivors_only: "None of the {rows:,} entities in {subject} ever leaves. If some were delisted or closed, the file holds the survivors only and flatters every score: export it again with them."
-  near_label: "{subject} alone has an AUC of {auc:.3f} on the {rows:,} training rows. It was probably recorded after the outcome: remove it, unless it was surely known on the row's date."
+  near_label: "{subject} alone has an AUC of {auc:.3f} on the {rows:,} training rows. It was probably recorded after the outcome: remove it, unless it was surely known at the decision."
   published_later: "{subject} feeds a feature, but in {rows:,} rows its {known_from} is later than the row's date. Take that feature from a join with known_from."
   unmatched_rows: "{rows:,} rows have no match in {subject}, so their joined columns are missing. Check that the file covers delisted entities too."
   no_events: "{rows:,} rows have no earlier event in {subject}, so their counts and sums are 0, or missing where they have no key. Check that the table covers them."
@@ -54,6 +54,21 @@ stale: This report is out of date. A later run failed or did not reach it, so ru
 affirm: "yes"
 deny: "no"
 simulated: Simulated data
+planted: Simulated data, with a planted signal
+made_from: "{names} (from {column})"
+fold: "fold {number}"
+filter: Filter the rows
+workbook: "Every table is in the run's workbook, "
+how_to_sort: ". A heading sorts its column, and a third click undoes that. "
+how_to_enlarge: Tap a wide figure to enlarge it.
+terminal:
+  warning: "Warning: {text}"
+  leaks: "{lead}: {names}."
+  planted: "The data are simulated, and their signal is planted."
+  stages: "Stages: {computed} computed, {restored} restored, {current} current."
+  stale: "{count} other result(s) went out of date; the default target renews them."
+  report: "Report: {path}"
+  results: "Results: {path}"
 leaks_lead: The replay found a leak, so the scores below are not to be trusted
 alarms: Check this before you trust the scores
 notices: Limits of the data
@@ -80,6 +95,10 @@ card:
 topic:
   colon: ": "
   title: The card in brief
+  study: The study in brief
+  returns: Returns
+  factors: Factors
+  trading: After costs
   sample: Sample
   label: Label
   features: Features
@@ -88,7 +107,14 @@ topic:
   cutoffs: Cut-offs
   limits: Limits
 document:
-  keeps: "The universe keeps {rules}."
+  keeps: "Only rows with {rules} are kept."
+  listed: "A row counts from {days} day(s) after its {column}."
+  rows: "The model is fitted on {train:,} rows and judged on {holdout:,}."
+  label_return: "Each is bought at {price}, {delay} date(s) after the decision, and held for {horizon}."
+  selected: "Selected: {names}."
+  used: "The model uses {count} of {total} feature(s)."
+  strongest: "The strongest in the model is {feature}, with an IV of {iv:.3f} against {noise_iv:.3f} for shuffled labels."
+  left_out: "{feature} has an IV of {iv:.3f}, but is left out ({reason})."
   drops: "Rows with {rules} are dropped."
   dates: "Training runs from {train[first_feature_date]} to {train[last_feature_date]}, and the holdout from {holdout[first_feature_date]} to {holdout[last_feature_date]}."
   label_outcome: "A row is bad if {column} is {positive}."
@@ -108,7 +134,7 @@ document:
   undated: "The rows have no dates, so nothing shows how it performs by period, or that it lasts."
   drifted: "The holdout's scores have already moved from those of training, with a PSI of 0.1 or more."
   unsteady: "The trend of {names} does not hold in every part of the data."
-  suspicious: "An IV over 0.5 is unusual: confirm that {names} was known at the decision."
+  suspicious: "Screening grades {names} suspicious, with an IV over 0.5: confirm that each was known at the decision."
 monitor:
   stable: "The card holds. In {period} the score's PSI is {psi:.3f}, and its mean is {shift:+.1f} points from training."
   moved: "The score holds, but a feature has moved. In {period} the score's PSI is {psi:.3f}, and its mean is {shift:+.1f} points from training."
@@ -130,6 +156,7 @@ question:
   return: "Can {features} rank the returns of the next {horizon} date(s)?"
   values: "{first} (or the like)"
   many: "these {count} features"
+  factors: "these {count} factors"
   top_quantile: "Can {features} tell whose {column} will be in the top {share} for growth over the next {horizon_months} months?"
   outcome: "Can {features} tell whether {column} will be {values}?"
   outcome_within: "Can {features} tell whether {column} will be {values} within {horizon_months} months?"
@@ -187,6 +214,7 @@ reason:
   against_trend: runs against the trend that was set
   no_cut: no cut tells the classes apart
   best: the strongest of those that keep to the limits
+  stepwise: stepwise selection does not keep it
   max_p: p not under max_p
   max_vif: a VIF would not be under max_vif
   sign: a coefficient runs against its WOE
@@ -245,7 +273,10 @@ figure:
   band: Training decile (1 is the riskiest)
   predicted: predicted for the holdout
 bin: {}
+subject: {}
 term:
+  csr: sparse
+  woe: WOE
   benchmark_auc: benchmark's AUC
   score_auc: model's AUC on those rows
   benchmark_rows: rows with the benchmark

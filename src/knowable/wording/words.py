@@ -33,6 +33,12 @@ class Wording:
         """A term's translation, or else the term itself."""
         return self.phrases[group].get(name, str(name))
 
+    def term(self, name: str) -> str:
+        """One of our own words, as a table spells it."""
+        if name.startswith("fold "):
+            return self("fold", number=name.removeprefix("fold "))
+        return self.get("term", name).replace("_", " ")
+
     def heading(self, column: str) -> str:
         return self.get("column", column).replace("_", " ")
 

@@ -12,11 +12,11 @@ no_costs: "未计交易成本；可设置 label.cost。"
 verdict:
   signal_returns: "结论：存在信号。滚动重新拟合后，得分的秩 IC 平均为 {rank_ic:.3f}，95% 区间为 {low:.3f} 至 {high:.3f}，整体高于 0。"
   no_evidence_returns: "结论：没有证据表明存在信号。滚动重新拟合后，得分的秩 IC 平均为 {rank_ic:.3f}，95% 区间为 {low:.3f} 至 {high:.3f}，并未整体高于 0。"
-  too_few_dates_returns: "结论：日期太少，无法区分能力与运气。至少需要 180 天用于拟合，其后还需四个持有期用于检验。请补充历史数据，或缩短持有期。"
+  too_few_dates_returns: "结论：日期太少，无法判断结果是否出于偶然。至少需要 180 天用于拟合，其后还需四个持有期用于检验。请补充历史数据，或缩短持有期。"
   no_score: "结论：没有证据表明存在信号。几乎在所有日期上，模型都没有可用于排序的因子。"
   signal: "结论：存在信号。逐期重新拟合后，模型的 AUC 平均为 {roc_auc:.3f}；其 95% 区间（自由度 {degrees:.0f}）为 {low:.3f} 至 {high:.3f}，高于随机水平。"
   no_evidence: "结论：没有证据表明存在信号。逐期重新拟合后，模型的 AUC 平均为 {roc_auc:.3f}；其 95% 区间（自由度 {degrees:.0f}）为 {low:.3f} 至 {high:.3f}，并未整体高于随机水平（0.5）。"
-  too_few_dates: "结论：日期太少，无法区分能力与运气。已评分的日期只能组成 {blocks:.0f} 个与预测期等长的时间块，而至少需要三个；预测期相互重叠时需要四个。请补充历史数据，或缩短预测期。"
+  too_few_dates: "结论：日期太少，无法判断结果是否出于偶然。已评分的日期只能组成 {blocks:.0f} 个与预测期等长的时间块，而至少需要三个；预测期相互重叠时需要四个。请补充历史数据，或缩短预测期。"
   rank_ic: "与实际涨跌幅的秩 IC 为 {rank_ic:.3f}（{rank_ic_low:.3f} 至 {rank_ic_high:.3f}）。"
   no_direction: "该区间并未高于 0，说明模型找到的是大幅波动而不是方向：波动大的股票在涨跌两端都更常见。"
   signal_undated: "结论：在随机划分的样本上存在信号。留出集的 AUC 为 {roc_auc:.3f}，95% 区间为 {low:.3f} 至 {high:.3f}，高于随机水平。数据没有日期，无从得知信号能否持续。"
@@ -54,6 +54,21 @@ stale: 本报告已过期：之后的一次运行失败或未生成报告，请�
 affirm: 是
 deny: 否
 simulated: 模拟数据
+planted: 模拟数据，信号为人为植入
+made_from: "{names}（取自 {column}）"
+fold: "第 {number} 折"
+filter: 输入关键词筛选
+workbook: "全部表格另见本次运行的工作簿 "
+how_to_sort: 。点击表头可排序，第三次点击恢复原顺序。
+how_to_enlarge: 轻点宽图可放大。
+terminal:
+  warning: "警告：{text}"
+  leaks: "{lead}：{names}。"
+  planted: 数据为模拟生成，其中的信号是人为植入的。
+  stages: "阶段：新算 {computed} 个，从缓存恢复 {restored} 个，无需更新 {current} 个。"
+  stale: "另有 {count} 个结果已过期，不指定目标运行一次即可更新。"
+  report: "报告：{path}"
+  results: "结果：{path}"
 leaks_lead: 回放发现了数据泄漏，以下得分均不可信
 alarms: 采信得分之前，请先核实
 notices: 数据的局限
@@ -71,7 +86,7 @@ card:
   strategy: 通过率与坏账率
   approved_bad_rate: 通过者坏账率
   cutoff: 分数线
-  swaps: 两种分数意见不一的申请的坏账率
+  swaps: 换入与换出客户的坏账率
   swap_in: 换入：仅模型通过
   swap_out: 换出：仅现行分数通过
   score_psi: 分数相对于训练集的 PSI
@@ -80,6 +95,10 @@ card:
 topic:
   colon: "："
   title: 评分卡概览
+  study: 研究概览
+  returns: 收益口径
+  factors: 因子
+  trading: 扣费后表现
   sample: 样本
   label: 好坏定义
   features: 入模特征
@@ -88,7 +107,14 @@ topic:
   cutoffs: 分数线
   limits: 局限
 document:
-  keeps: "研究范围限于 {rules}。"
+  keeps: "只保留满足 {rules} 的样本。"
+  listed: "自 {column} 起满 {days} 天才纳入样本。"
+  rows: "模型用 {train:,} 行拟合，用 {holdout:,} 行检验。"
+  label_return: "决策后第 {delay} 期按 {price} 买入，持有 {horizon} 期。"
+  selected: "入选因子：{names}。"
+  used: "共 {total} 个特征，{count} 个入模。"
+  strongest: "入模特征中 {feature} 最强，IV 为 {iv:.3f}（噪声水平为 {noise_iv:.3f}）。"
+  left_out: "{feature} 的 IV 为 {iv:.3f}，但未入模（{reason}）。"
   drops: "剔除 {rules} 的行。"
   dates: "训练集为 {train[first_feature_date]} 至 {train[last_feature_date]}，留出集为 {holdout[first_feature_date]} 至 {holdout[last_feature_date]}。"
   label_outcome: "{column} 为 {positive} 的记为坏。"
@@ -104,11 +130,11 @@ document:
   select_screened: "共 {total} 个特征，筛选后 {count} 个入模：{names}。"
   select_stepwise: "共 {total} 个特征，{passed} 个通过初筛，逐步回归保留 {count} 个：{names}。"
   scores: "留出集的 AUC 为 {roc_auc:.3f}，Gini 为 {gini:.3f}，KS 为 {ks:.3f}；分数相对于训练集的 PSI 为 {psi:.3f}。"
-  accepted_only: 评分卡只见过已有表现的样本，对曾被拒绝的申请人未经检验。
+  accepted_only: 建模样本只含已有表现的客户，评分卡对被拒客户的效果未经检验。
   undated: 数据没有日期，无法给出分期表现，也无从得知效果能否持续。
   drifted: 留出集的分数分布已偏离训练集，PSI 达到 0.1。
   unsteady: "{names} 的趋势并非在每部分样本上都成立。"
-  suspicious: "IV 超过 0.5 并不常见，请确认 {names} 在决策时已知。"
+  suspicious: "{names} 的 IV 超过 0.5，被评为“可疑”，请确认其在决策时确已可知。"
 monitor:
   stable: "评分卡仍然有效。{period} 的分数 PSI 为 {psi:.3f}，平均分较训练集变动 {shift:+.1f} 分。"
   moved: "分数保持稳定，但有特征发生偏移。{period} 的分数 PSI 为 {psi:.3f}，平均分较训练集变动 {shift:+.1f} 分。"
@@ -130,10 +156,11 @@ question:
   return: "{features}能否预测未来 {horizon} 期收益的排序？"
   values: "{first} 等"
   many: "这 {count} 个特征"
+  factors: "这 {count} 个因子"
   top_quantile: "{features}能否预测未来 {horizon_months} 个月谁的 {column} 增幅位居前 {share}？"
   outcome: "{features}能否预测 {column} 是否为 {values}？"
   outcome_within: "{features}能否预测 {column} 是否会在 {horizon_months} 个月内成为 {values}？"
-  performance: "{features}能否预测谁会在 {horizon_months} 个月内变坏（{bad}）？"
+  performance: "{features}能否预测哪些客户会在 {horizon_months} 个月内成为坏客户（{bad}）？"
   federated: "对方的特征对 {column} 有多强的预测力？"
 section:
   sample: 样本
@@ -171,8 +198,8 @@ gone:
   why: "它们仍应计入多重检验。计入之后，各入选因子的调整后 p 值为："
   none: "以后若有因子入选，它们仍会计入多重检验。"
 reason:
-  significant: "难以用运气解释"
-  luck: "不能排除运气"
+  significant: "显著"
+  luck: "不显著"
   untested: "有 IC 的日期太少"
   passed: IV 高于 min_iv 和噪声水平
   keep: 列于 screening.keep
@@ -187,6 +214,7 @@ reason:
   against_trend: 与设定的趋势相反
   no_cut: 没有能区分两类的切点
   best: 满足各项限制的特征中最强
+  stepwise: 逐步回归未保留
   max_p: p 值未低于 max_p
   max_vif: 加入后有 VIF 不低于 max_vif
   sign: 有系数与其 WOE 方向相反
@@ -208,10 +236,10 @@ figure:
   before_costs: "扣费前"
   after_costs: "扣费后"
   rank_correlation: "因子秩的相关系数"
-  folds: 每次决策可用于拟合的样本
+  folds: 各决策日的样本划分
   vintage: 各批次的累计坏样本率
   months_on_book: 账龄（月）
-  ever_bad: 曾经变坏的比例
+  ever_bad: 累计坏样本率
   horizon: "表现期：{months} 个月"
   roll_rates: 相邻月份的状态迁移
   this_month: 本月
@@ -245,10 +273,11 @@ figure:
   band: 训练集十分位（1 为风险最高）
   predicted: 留出集的预测值
 bin: {missing: 缺失, unseen: 未见过的值}
+subject: {label: 标签, model: 模型, universe: 样本范围, (all): （整体）}
 term:
   {rank_ic: 秩 IC, ic: IC, spread: 多空收益差, price_jump: 价格跳变, on_time: 按期卖出, waited: 延后卖出, carried: 按最后价格计, not_entered: 未能买入, too_late: 收益未出,
    roc_auc: ROC AUC, pr_auc: PR-AUC, ks: KS, base_rate: 正例比例, threshold: 阈值, precision: 精确率, recall: 召回率,
-   fit: 拟合, purged: 清除, validation: 验证, holdout: 留出集, train: 训练集, all: 全部, complete: 特征齐全,
+   fit: 拟合, purged: 剔除, validation: 验证, holdout: 留出集, train: 训练集, all: 全部, complete: 特征齐全,
    benchmark_auc: 现行分数的 AUC, score_auc: 模型在这些行上的 AUC, benchmark_rows: 有现行分数的行数, auc_difference: AUC 之差,
    auc_difference_low: 差值下限, auc_difference_high: 差值上限, both: 都通过, swap_in: 换入, swap_out: 换出, neither: 都拒绝,
    stable: 稳定, watch: 需关注, shifted: 已偏移, too_few: 样本太少, outside_universe: 不在研究范围内, no_label: 没有标签, unused: 未使用,
@@ -259,9 +288,14 @@ term:
    flat: 平坦, ascending: 递增, descending: 递减, peak: 先升后降, valley: 先降后升, irregular: 不规则,
    layout: 存储方式, train_rows: 训练集行数, holdout_rows: 留出集行数, columns: 列数, unencoded_rows: 无编码的行数,
    fit_peak_mb: 单次拟合峰值（MB）, budget_mb: 内存预算（MB）, workers: 并行数, pre_dispatch: 预分派数, fits: 拟合次数,
-   before_listing: 早于上市, repeats_next_row: 与下一行相同, static_attribute: 静态属性, survivors_only: 仅含幸存者,
-   no_events: 没有事件, short_history: 历史不足, repeated_events: 重复事件, late_events: 迟到事件,
-   immature: 表现期未满, already_bad: 观察点已坏, no_history: 无表现记录, bad: 坏, indeterminate: 不确定, good: 好,
+   before_listing: 早于上市, repeats_next_row: 与下一行相同, static_attribute: 静态属性, survivors_only: 幸存者偏差, near_return: 近似收益,
+   no_events: 没有事件, short_history: 历史不足, repeated_events: 重复事件, late_events: 滞后获知的事件,
+   immature: 表现期未满, already_bad: 观察点已坏, no_history: 无表现记录, bad: 坏, indeterminate: 灰样本, good: 好,
+   equal_width: 等距分箱, equal_frequency: 等频分箱, chimerge: 卡方分箱, tree: 决策树分箱, optimal: 最优分箱,
+   csr: 稀疏, dense: 稠密, balanced: 平衡, model: 模型, intercept: 截距, coefficient: 系数, log_odds_shift: 对数几率校正,
+   trees: 树的棵数, impute: 缺失值填补, median: 中位数, most_frequent: 众数, clip: 缩尾, lower: 下界, upper: 上界,
+   scale: 缩放, mean: 均值, std: 标准差, min: 最小值, max: 最大值, onehot: 独热编码, category: 类别, target: 目标编码,
+   woe: WOE 编码, bin: 分箱, reduce: 降维, centre: 中心, coefficient (pooled): 系数（合并的稀有类别）, range: 极差, prior: 先验均值, missing: 缺失,
    peer: 对方, own: 己方, near_label: 近似标签, published_later: 滞后公布, unmatched_rows: 未匹配}
 column:
   {ic: IC, icir: ICIR, p_adjusted: 调整后 p, coverage: 覆盖率, dates: 日期数, spread: 多空收益差, turnover: 换手率, break_even_cost: 盈亏平衡成本, year: 年份, horizon: 持有期, bucket: 分组, excess_return: 超额收益, gross: 毛收益, benchmark: 基准, net: 净超额, outcome: 结果,
@@ -270,8 +304,8 @@ column:
    ratio: 占比, cumulative: 累计占比, horizon_months: 间隔月数, candidates: 候选行数, kept: 保留, excluded: 排除,
    check: 检查, subject: 对象, rows: 行数, message: 说明, decision_date: 决策日, rows_compared: 比较行数,
    rows_changed: 改变行数, status: 状态, sample: 样本, part: 部分, first_feature_date: 最早特征日,
-   last_feature_date: 最晚特征日, last_label_date: 最晚标签日, purged: 清除, illegal_labels: 违规标签,
-   illegal_features: 违规特征, positive_rate: 正例比例, validation_date: 验证日, fit_rows: 拟合行数,
+   last_feature_date: 最晚特征日, last_label_date: 最晚标签日, purged: 剔除, illegal_labels: 提前使用的标签,
+   illegal_features: 提前使用的特征, positive_rate: 正例比例, validation_date: 验证日, fit_rows: 拟合行数,
    validation_rows: 验证行数, validation_dates: 验证日期数, fold: 折, entity_overlap: 主体重叠,
    unavailable_labels: 不可得标签, later_fit_rows: 不早于验证的拟合行数, feature: 特征, other: 另一特征, lower: 下界,
    upper: 上界, train_clipped: 训练集缩尾比例, holdout_clipped: 留出集缩尾比例, lower_quantile: 下分位,
@@ -289,4 +323,4 @@ column:
    coefficient: 系数, standard_error: 标准误, vif: VIF, action: 操作, total_weight: 样本权重之和,
    effective_negatives: 有效负例数, effective_positives: 有效正例数,
    party: 持有方, ordered: 有序, merged_bin: 合并后的箱, merged_woe: 合并后 WOE, merged_bins: 合并后箱数, merged_iv: 合并后 IV,
-   class_weight: 类别权重, points: 分值, band: 分数段, mean_probability: 平均预测概率, lift: 提升度}
+   estimator: 模型, learning_rate: 学习率, max_depth: 树深, max_iter: 树的棵数, alpha: 惩罚系数, share: 占比, class_weight: 类别权重, points: 分值, band: 分数段, mean_probability: 平均预测概率, lift: 提升度}

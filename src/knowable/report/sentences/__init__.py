@@ -18,9 +18,24 @@ from knowable.report.sentences import (
     splits,
     transforms,
 )
+from knowable.report.sentences.facts import Context, facts_of
+from knowable.wording.tables import table_words
+from knowable.wording.words import filled
 
 SECTIONS = (data, splits, transforms, features, model, holdout, federated, factors, score, monitor)
 
 
 def own_function(section: str, name: str) -> Any:
     return next((vars(module).get(name) for module in SECTIONS if module.__name__.endswith(section)), None)
+
+
+def said_of(section: str, name: str, context: Context) -> tuple[str, list[str]]:
+    """The sentence and the cautions of a table that has rows."""
+    table, own = context.tables[name], table_words(name, context.words.language)
+    describe = own_function(section, name)
+    phrases = describe(table, context) if describe else [("sentence", facts_of(table))]
+    said = {
+        key: filled(own[key], values) for key, values in [*[("caution", {})] * ("caution" in own), *phrases]
+    }
+    cautions = [said.pop(key) for key in list(said) if key.startswith("caution")]
+    return context.words("space").join(said.values()), cautions

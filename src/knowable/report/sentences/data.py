@@ -51,12 +51,19 @@ def data_audit_shown(table: pd.DataFrame, context: Context) -> pd.DataFrame:
 
 def leak_audit(table: pd.DataFrame, context: Context) -> Phrases:
     leaking = table.loc[table["status"] == "leak", "subject"].unique().tolist()
-    counts = {"dates": table["decision_date"].nunique(), "values": table["rows_compared"].sum()}
+    counts = {
+        "dates": table["decision_date"].nunique(),
+        "values": table.query("status == 'clean'")["rows_compared"].sum(),
+    }
     yield "found" if leaking else "sentence", counts | {"subjects": context.words.names(leaking)}
+    if random := table.loc[table["status"] == "random", "subject"].unique().tolist():
+        yield "random", {"subjects": context.words.names(random)}
 
 
 def leak_audit_shown(table: pd.DataFrame, context: Context) -> pd.DataFrame:
-    return table.sort_values("rows_changed", ascending=False, kind="stable")
+    own = set(context.study.features.names)
+    subjects = [name if name in own else context.words.get("subject", name) for name in table["subject"]]
+    return table.assign(subject=subjects).sort_values("rows_changed", ascending=False, kind="stable")
 
 
 def return_audit(table: pd.DataFrame, context: Context) -> Phrases:

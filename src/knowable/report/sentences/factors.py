@@ -5,10 +5,10 @@ import pandas as pd
 
 from knowable.report.sentences.facts import Context, Phrases, top
 from knowable.report.sentences.features import with_reasons
-from knowable.report.sentences.transforms import pca_loadings_shown, pca_stability, pca_variance
+from knowable.report.sentences.transforms import pca_loadings, pca_loadings_shown, pca_stability, pca_variance
 from knowable.wording.tables import table_words
 
-__all__ = ["pca_loadings_shown", "pca_stability", "pca_variance"]
+__all__ = ["pca_loadings", "pca_loadings_shown", "pca_stability", "pca_variance"]
 
 
 def factor_summary(table: pd.DataFrame, context: Context) -> Phrases:

@@ -32,6 +32,15 @@ def without_thin(bins: pd.DataFrame) -> pd.DataFrame:
     ]
 
 
+def exact_share(value: float) -> str:
+    """Of a setting, which the user would not know again if it were rounded.
+
+    >>> exact_share(0.975), exact_share(0.00015)
+    ('97.5%', '0.015%')
+    """
+    return f"{100 * value:.10g}%"
+
+
 def items_of(table: pd.DataFrame) -> dict[str, Any]:
     return dict(zip(table.iloc[:, 0], table["value"], strict=True))
 

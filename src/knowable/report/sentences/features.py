@@ -6,7 +6,10 @@ from knowable.report.sentences.facts import Context, Phrases, top, without_thin
 
 
 def feature_screening(table: pd.DataFrame, context: Context) -> Phrases:
-    yield "sentence", top(table, table["iv"]) | {"passed": table["selected"].sum(), "total": len(table)}
+    first = top(table, table["iv"])
+    yield "sentence", first | {"passed": table["selected"].sum(), "total": len(table)}
+    if not first["selected"]:
+        yield "dropped", {"reason": context.words.reasons([first])[0]}
     if suspicious := table.loc[table["grade"] == "suspicious", "feature"].tolist():
         yield "suspicious", {"features": context.words.names(suspicious)}
     if context.facts["choice"]["model"]["select"] == "all" and not table["selected"].all():
@@ -28,8 +31,10 @@ def woe_bins_figures(names: list[str], context: Context) -> dict[str, list[str]]
 
 
 def woe_bins(table: pd.DataFrame, context: Context) -> Phrases:
-    riskiest = top(common := without_thin(table), common["woe"])
+    riskiest, common = top(table, table["woe"]), without_thin(table)
     yield "sentence", riskiest | {"bins": len(table), "features": table["feature"].nunique()}
+    if common["woe"].max() < riskiest["woe"]:
+        yield "without_thin", top(common, common["woe"])
 
 
 def woe_stability(table: pd.DataFrame, context: Context) -> Phrases:
@@ -53,6 +58,7 @@ def feature_correlation_shown(table: pd.DataFrame, context: Context) -> pd.DataF
 
 def binning_comparison(table: pd.DataFrame, context: Context) -> Phrases:
     totals = table.groupby("method", as_index=False)[["iv", "validation_iv"]].sum()
+    totals["method"] = totals["method"].map(context.words.term)
     yield (
         "sentence" if totals["iv"].max() > 0 else "no_iv",
         {"fitted": top(totals, totals["iv"]), "validated": top(totals, totals["validation_iv"])},

@@ -34,27 +34,26 @@ def verdict(table: pd.DataFrame, context: Context) -> Phrases:
 
 
 def scorecard(table: pd.DataFrame, context: Context) -> Phrases:
-    points = table.groupby("feature")["points"].agg(["min", "max"])
-    common = without_thin(table).groupby("feature")["points"]
-    spread = common.max() - common.min()
-    yield (
-        "sentence",
-        vars(context.study.scorecard)
-        | {
-            "low": points["min"].sum(),
-            "high": points["max"].sum(),
-            "feature": spread.idxmax(),
-            "spread": spread.max(),
-        },
-    )
+    points = table.groupby("feature")["points"]
+    limits = {"low": points.min().sum(), "high": points.max().sum()}
+    yield "sentence", vars(context.study.scorecard) | limits | (widest := _widest(table))
+    if (common := _widest(without_thin(table))) != widest:
+        yield "without_thin", common
+
+
+def _widest(card: pd.DataFrame) -> dict[str, object]:
+    points = card.groupby("feature")["points"]
+    spread = points.max() - points.min()
+    return {"feature": spread.idxmax(), "spread": round(spread.max(), 1)}
 
 
 def score_bands(table: pd.DataFrame, context: Context) -> Phrases:
     later = table[table["part"] == "holdout"]
-    rates = later["positive_rate"].dropna()
+    rates = later.set_index("band")["positive_rate"].dropna()
+    ends = {"first": rates.index[0], "last": rates.index[-1]}
     yield (
         "sentence" if len(rates) > 1 else "one_band",
-        {"riskiest": rates.iloc[0], "safest": rates.iloc[-1], "psi": later["psi"].sum()},
+        ends | {"riskiest": rates.iloc[0], "safest": rates.iloc[-1], "psi": later["psi"].sum()},
     )
 
 

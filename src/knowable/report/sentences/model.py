@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from knowable.report.sentences.facts import Context, Phrases
+from knowable.report.sentences.facts import Context, Phrases, items_of
+from knowable.wording.bins import named_bin
 
 
 def grid_search(table: pd.DataFrame, context: Context) -> Phrases:
@@ -15,13 +16,17 @@ def grid_search(table: pd.DataFrame, context: Context) -> Phrases:
         "best": table[metric].max(),
         "worst": table[metric].min(),
     }
+    if len(table) == 1:
+        yield "only", scores
+        return
     yield "sentence", scores | {"count": len(table), "settings": context.words.names(settings, 12)}
+    yield "caution_picked", {}
 
 
 def class_weights(table: pd.DataFrame, context: Context) -> Phrases:
     sizes = table.get("total_weight", table["rows"])
     yield (
-        "sentence",
+        "weighted" if "total_weight" in table else "sentence",
         {
             "common": table["weight"].min(),
             "rare": table["weight"].max(),
@@ -55,8 +60,34 @@ def coefficients(table: pd.DataFrame, context: Context) -> Phrases:
         yield "caution_other_fit", {}
 
 
+def coefficients_shown(table: pd.DataFrame, context: Context) -> pd.DataFrame:
+    return table.assign(feature=[context.words.term("intercept"), *table["feature"][1:]])
+
+
 def fitted_state(table: pd.DataFrame, context: Context) -> Phrases:
-    yield "sentence", {"count": len(table), "steps": context.words.names(table["step"].unique().tolist(), 9)}
+    steps = list(map(context.words.term, table["step"].unique()))
+    yield "sentence", {"count": len(table), "steps": context.words.names(steps, 9)}
+
+
+def fitted_state_shown(table: pd.DataFrame, context: Context) -> pd.DataFrame:
+    """A parameter may end in a bin or a category, which stays as it is."""
+    words, parts = context.words, (parameter.partition(": ") for parameter in table["parameter"])
+    return table.assign(
+        feature=table["feature"].replace("(all)", words.get("subject", "(all)")),
+        parameter=[
+            words.term(kind) + colon + (named_bin(of, words) if kind == "bin" else of)
+            for kind, colon, of in parts
+        ],
+    )
+
+
+def pipeline_audit(table: pd.DataFrame, context: Context) -> Phrases:
+    items = items_of(table)
+    yield "sentence", items | {"layout": context.words.term(items["layout"])}
+
+
+def pipeline_audit_shown(table: pd.DataFrame, context: Context) -> pd.DataFrame:
+    return table.assign(value=[context.words.term(v) if isinstance(v, str) else v for v in table["value"]])
 
 
 def sparse_memory(table: pd.DataFrame, context: Context) -> Phrases:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from knowable.report.sentences.facts import Context, Phrases, items_of
+from knowable.report.sentences.facts import Context, Phrases, exact_share, items_of
 from knowable.report.sentences.holdout import verdict
 from knowable.report.sentences.model import grid_search
 
@@ -13,7 +13,7 @@ __all__ = ["grid_search", "verdict"]
 def top_bucket(table: pd.DataFrame, context: Context) -> Phrases:
     means = (paid := table.dropna())[["turnover", "net"]].mean().to_dict()
     excess, cost = (paid["gross"] - paid["benchmark"]).mean(), getattr(context.study.label, "cost", 0)
-    yield "sentence" if len(paid) else "no_top", means | {"excess": excess, "cost": cost}
+    yield "sentence" if len(paid) else "no_top", means | {"excess": excess, "cost": exact_share(cost)}
 
 
 def walk_forward(table: pd.DataFrame, context: Context) -> Phrases:

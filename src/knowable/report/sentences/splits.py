@@ -12,6 +12,14 @@ def split_audit(table: pd.DataFrame, context: Context) -> Phrases:
         yield "weighted", {"column": context.study.panel.weight}
 
 
+def split_audit_shown(table: pd.DataFrame, context: Context) -> pd.DataFrame:
+    return (
+        table
+        if context.study.panel.date
+        else table.filter(["sample", "part", "rows", "weight", "positive_rate"])
+    )
+
+
 def time_fold_audit(table: pd.DataFrame, context: Context) -> Phrases:
     illegal = table["illegal_labels"].sum() + table["illegal_features"].sum()
     yield (

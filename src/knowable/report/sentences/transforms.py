@@ -1,12 +1,14 @@
 """The section `transforms`."""
 
+import math
 import re
 
 import pandas as pd
 
-from knowable.report.sentences.facts import Context, Phrases, top
+from knowable.report.sentences.facts import Context, Phrases, exact_share, top
 
 PRICE_EARNINGS = re.compile(r"(?<![a-z])p/?e(?![a-z])|市盈率", re.IGNORECASE)
+SHOWN_COMPONENTS = 10
 
 
 def _needed(context: Context) -> int:
@@ -50,15 +52,28 @@ def encoding_comparison(table: pd.DataFrame, context: Context) -> Phrases:
 
 
 def pca_variance(table: pd.DataFrame, context: Context) -> Phrases:
-    goal, needed = context.study.transforms.pca_variance, _needed(context)
+    goal, needed = exact_share(context.study.transforms.pca_variance), _needed(context)
     yield "sentence", {"needed": needed, "total": len(table), "goal": goal, "first": table["ratio"].iloc[0]}
 
 
+def pca_loadings(table: pd.DataFrame, context: Context) -> Phrases:
+    yield "sentence", top(table, table["PC1"].abs())
+    if (total := table.shape[1] - 1) > SHOWN_COMPONENTS:
+        yield "some", {"shown": SHOWN_COMPONENTS, "total": total}
+
+
 def pca_loadings_shown(table: pd.DataFrame, context: Context) -> pd.DataFrame:
-    return table.iloc[:, :11]
+    return table.iloc[:, : 1 + SHOWN_COMPONENTS]
 
 
 def pca_stability(table: pd.DataFrame, context: Context) -> Phrases:
     first = table.loc[table["component"] == "PC1", "agreement"].min()
     kept = table[table["component"].isin(context.tables["pca_variance"]["component"].head(_needed(context)))]
-    yield "sentence", top(kept, -kept["agreement"]) | {"first": first}
+    yield (
+        "sentence",
+        top(kept, -kept["agreement"]) | {"first": math.floor(first * 10_000) / 10_000},
+    )  # as it is a bound
+
+
+def pca_stability_shown(table: pd.DataFrame, context: Context) -> pd.DataFrame:
+    return table if context.study.panel.date else table.rename(columns={"validation_date": "fold"})

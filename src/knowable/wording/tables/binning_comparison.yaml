@@ -4,5 +4,5 @@ en:
   no_iv: "No method finds any information value."
 zh:
   title: "分箱方法比较"
-  sentence: "把各特征的 IV 相加，{fitted[method]} 在训练集上最高（{fitted[iv]:.3f}），{validated[method]} 在各折的验证样本上最高（{validated[validation_iv]:.3f}）。"
+  sentence: "把各特征的 IV 相加，{fitted[method]}在训练集上最高（{fitted[iv]:.3f}），{validated[method]}在各折的验证样本上最高（{validated[validation_iv]:.3f}）。"
   no_iv: "各种方法都没有找到信息值。"

@@ -1,6 +1,6 @@
 en:
   title: "The leading factors"
-  sentence: "A sheet for each of the first {count}: the selected ones, and then the strongest. All are from the training dates."
+  sentence: "A sheet for each of the first {count}: the selected ones, and then the most significant. All are from the training dates."
   sheet: "rank IC {rank_ic:.3f}, t {t:.2f}, adjusted p {p_adjusted:.4f}, turnover {turnover:.0%}; {reason}"
 zh:
   title: "主要因子"

@@ -1,6 +1,6 @@
 en:
   title: "Every factor"
-  sentence: "After allowing for all that were tried, the training dates select {passed} of {total} factor(s). The strongest is {feature}, with a rank IC of {rank_ic:.3f} and an adjusted p of {p_adjusted:.4f}."
+  sentence: "After allowing for all that were tried, the training dates select {passed} of {total} factor(s). The most significant is {feature}, with a rank IC of {rank_ic:.3f} and an adjusted p of {p_adjusted:.4f}."
   untested: "No factor has an IC on enough dates to be tested."
   unused: "The model uses every factor regardless; model.select: screened would apply this selection."
   caution: "The spread is that of one horizon, before costs. A factor pays only if its break-even cost exceeds yours."

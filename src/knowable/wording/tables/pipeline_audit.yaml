@@ -4,5 +4,5 @@ en:
   caution: "A pipeline protects only what is inside it. A feature computed beforehand can still leak."
 zh:
   title: "流水线"
-  sentence: "流水线在 {train_rows:,} 行上拟合，把留出集的 {holdout_rows:,} 行变成 {columns:,} 列的矩阵（存储方式：{layout}）。"
-  caution: "流水线只保护它内部的步骤，事先算好的特征仍可能泄漏。"
+  sentence: "流水线在 {train_rows:,} 行上拟合，将留出集的 {holdout_rows:,} 行转换为 {columns:,} 列的{layout}矩阵。"
+  caution: "流水线只能防止其内部步骤的泄漏，管不到事先算好的特征。"

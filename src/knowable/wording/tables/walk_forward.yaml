@@ -9,6 +9,6 @@ zh:
   title: "逐期滚动检验"
   sentence: "对 {dates} 个日期分别只用当时已知的数据重新拟合配置中的模型，AUC 介于 {low:.3f} 与 {high:.3f} 之间，其中 {above} 期高于随机水平。"
   absent: "数据没有日期，因此没有逐期滚动检验。"
-  empty: "没有哪个日期拥有每类 50 行可供拟合的样本。"
+  empty: "各期可用于拟合的样本都达不到每类 50 行。"
   of_returns: "配置中的模型只用当时已知的数据重新拟合了 {refits} 次；{dates:,} 个日期中，有 {above:,} 个的秩 IC 为正。"
-  empty_of_returns: "没有哪次重新拟合拥有 180 天的数据。"
+  empty_of_returns: "历史数据不足 180 天，无法滚动拟合。"
