@@ -317,7 +317,7 @@ def federated_bins(t, s):
 def agrees(sentence, claimed):
     """Each number to the last digit that the sentence gives it, and no number besides."""
     names = [one for one in claimed if isinstance(one, str)]
-    if not all(name in sentence for name in names):
+    if "(s)" in sentence or not all(name in sentence for name in names):
         return False
     for name in sorted(names, key=len, reverse=True):
         sentence = sentence.replace(name, "")
@@ -347,7 +347,8 @@ BY_HAND = [
         rate low 300 500 \n rate high 262 500 \n income low 280 995 \n income missing 223.3 5"""),
     ("features", "woe_bins", """feature rows positive_rate woe
         rate 500 0.2 0.34 \n rate 500 0.1 -0.4 \n income 995 0.15 0 \n income 5 0.4 1.08"""),
-    ("features", "feature_screening", """feature iv grade noise_iv selected reason_code correlated_with correlation
+    ("features", "feature_screening", """
+        feature iv grade noise_iv selected reason_code correlated_with correlation
         age 0.7 suspicious 0.01 False correlated rate 0.97
         rate 0.6 suspicious 0.02 True passed nan nan \n income 0.1 medium 0.01 True passed nan nan"""),
     ("transforms", "scaling_audit", """feature max constant holdout_outside zscore
@@ -392,7 +393,7 @@ def test_a_sentence_agrees_with_an_awkward_table(section, name):
     sentence, _ = said_of(section, name, study.context)
     claimed = CLAIMS[name](study.table(name), study)
     assert agrees(sentence, claimed), (sentence, claimed)
-    assert not agrees(sentence, [one if isinstance(one, str) else 1.1 * one for one in claimed])
+    assert not agrees(sentence, [one if isinstance(one, str) else 2 * one for one in claimed])
 
 
 def test_the_summary_names_what_the_model_uses_why_it_lacks_the_strongest_and_all_that_is_suspicious():

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-COUNTED = re.compile(r"(\{(\w+)[^}]*\} \w+)\(s\)")  # as in "{count} row(s)"
+COUNTED = re.compile(r"(\{(\w+)[^}]*\}(?: \w+)+)\(s\)")  # as in "{count} screened feature(s)"
 
 
 def filled(phrase: str, values: dict[str, Any]) -> str:
