@@ -1,11 +1,11 @@
 from knowable.artifacts import write_frame
 from knowable.panel.build import every_date
+from knowable.panel.cautions import check_matches
 from knowable.panel.sources import Sources
-from knowable.panel.universe import warn_of_unseen_values
 from knowable.runs.job import Job
 
 
 def main(job: Job) -> None:
-    bars = every_date(Sources.stored(job.settings.sources, job.input.sources, job.folder), job.settings)
-    warn_of_unseen_values(bars, job.settings.universe)
+    sources = Sources.stored(job.settings.sources, job.input.sources, job.folder)
+    check_matches(bars := every_date(sources, job.settings), sources, job.settings)
     write_frame(bars.astype({job.settings.panel.entity: "category"}), job.output.panel)

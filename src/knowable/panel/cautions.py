@@ -28,13 +28,18 @@ def check_formula_names(study: Study, folder: Path) -> None:
     program.check_events(columns, columns)
 
 
-def check_panel(frame: pd.DataFrame, sources: Sources, study: Study) -> None:
+def check_matches(frame: pd.DataFrame, sources: Sources, study: Study) -> None:
+    """Filters, keys and conditions that meet nothing."""
     warn_of_unseen_values(frame, study.universe)
     if sources.events:
         from knowable.panel.event_features import warn_of_absent_text, warn_of_missed_events
 
         warn_of_missed_events(frame[frame[IN_UNIVERSE]], sources, study)
         warn_of_absent_text(frame, sources, study)
+
+
+def check_panel(frame: pd.DataFrame, sources: Sources, study: Study) -> None:
+    check_matches(frame, sources, study)
     was_thinned = study.panel.frequency and (
         sources.panel.attrs.get(WAS_THINNED) or len(frame) < len(sources.panel)
     )

@@ -6,6 +6,7 @@ from knowable.factors.groups import factor_groups, recipe_of
 GROUPS = factor_groups(study.features)
 NAMES = [recipe["names"] for recipe in GROUPS.values()]
 # No stage here depends on the formulas as a whole, so editing one computes its group alone.
+# With events `bars` does, as it adds their aggregates; its bytes change only when those do.
 EVERY_DATE = (
     "sources panel universe expressions allows_repeats features.before_sampling features.min_coverage".split()
 )
@@ -25,7 +26,7 @@ use rule small as bars with:
         **WHOLE_PANEL,
         study_mb=needs(row_bytes=LARGEST)["held_mb"],
     params:
-        settings=uses(*EVERY_DATE),
+        settings=uses(*(BUILDING if study.events else EVERY_DATE)),
 
 
 use rule small as returns with:
