@@ -90,6 +90,8 @@ def predict(
 
 
 def _relative(features: Features) -> list[str]:
+    if features.neutralise or features.normalise != "none":
+        return features.numeric
     formulas = features.program().features if features.has_formulas else []
     relative = [
         name for name in formulas if name in features.names and features.program().uses_cross_section(name)
@@ -185,6 +187,9 @@ def _reader_of(file: Path, study: Study, folder: Path) -> SourceReader:
 
 def _needs_other_rows(study: Study) -> bool:
     features = study.features
+    has_buckets = study.label and study.label.task == "factors"
+    if has_buckets or features.neutralise or features.normalise != "none":
+        return True
     if features.has_formulas or study.expressions:
         program = features.program(study.expressions)
         used = features.behind(features.names) | {"universe.where"}

@@ -19,8 +19,10 @@ from knowable.factors.values import finished, raw_values
 from knowable.formulas.engine.sections import average_rank, cs_count
 from knowable.labels.returns import Return
 from knowable.panel.build import every_date
+from knowable.panel.event_features import warn_of_missed_events
 from knowable.panel.sampling import at_frequency
-from knowable.predicting import Scored, _on_dates, _sources
+from knowable.predicting import Scored, _on_dates, _sources, _warn_of_other_units
+from knowable.runs.queries import afresh
 from knowable.runs.saved_model import DATES, FACTOR_MODEL, REGRESSOR, ROWS, SavedModel, refuse_changed
 from knowable.settings.data import IS_NEW
 
@@ -30,7 +32,9 @@ def score(saved: SavedModel, date: dt.date | None, file: Path | None, refit: boo
     study = saved.study.model_copy(update={"universe": saved.study.universe.model_copy(update={"end": None})})
     timeline = Timeline(read_frame(folder / DATES), study.split)
     decision, notes = timeline.partition.final.decision_date, list[str]()
-    bars = every_date(_sources(study, file, folder)[0], study)
+    with afresh(study, folder, notes.append, skipped=[]) as current:
+        sources, rescaled = _sources(current, file, folder)
+    bars = every_date(sources, study)
     asked = at_frequency(bars[[panel.entity, panel.date, IS_NEW]], panel).query(IS_NEW)[panel.date]
     asked = asked[_on_dates(asked, decision, date, file, notes)]
     # A row is ranked among all of its date, asked about or not.
@@ -40,12 +44,20 @@ def score(saved: SavedModel, date: dt.date | None, file: Path | None, refit: boo
         raise StudyError(f"None of the {len(asked):,} row(s) to score is in the study's universe.")
     if outside := len(asked) - is_asked.sum():
         notes.append(f"{outside:,} row(s) are outside the study's universe, and were not scored.")
+    if file:
+        _warn_of_other_units(rescaled, study, folder)
+        fewest = rows["feature_date"].value_counts().min()
+        notes.append(f"Each row is ranked among {fewest:,} or more of its date.")
+    if study.events:
+        warn_of_missed_events(bars.iloc[rows[BAR]], sources, study)
     decision = asked.min() if refit else decision
     model = (
-        _refitted(saved, timeline, decision)
+        _refitted(saved, timeline, decision, notes)
         if refit
         else FactorModel.load(folder / FACTOR_MODEL, folder / REGRESSOR)
     )
+    if not model.features:
+        notes.append("The model has no factor, as none was selected, so every row has the same score.")
 
     def values_of(names: list[str]) -> pd.DataFrame:
         return raw_values(recipe_of(names, study.features), bars, rows[BAR], study, folder)[names]
@@ -62,7 +74,7 @@ def score(saved: SavedModel, date: dt.date | None, file: Path | None, refit: boo
     return Scored(table[is_asked[dates.rows]].rename(columns={"feature_date": "date"}), [fitted, *notes])
 
 
-def _refitted(saved: SavedModel, timeline: Timeline, decision: pd.Timestamp) -> FactorModel:
+def _refitted(saved: SavedModel, timeline: Timeline, decision: pd.Timestamp, notes: list[str]) -> FactorModel:
     """From the last run's factors, which need not fit in memory. So that run must have had today's data."""
     groups, folder = factor_groups(saved.study.features), saved.folder
     files = {
@@ -84,4 +96,11 @@ def _refitted(saved: SavedModel, timeline: Timeline, decision: pd.Timestamp) -> 
     placed = {name: [folder / path for path in paths] for name, paths in files.items()}
     stored = SimpleNamespace(**placed, dates=folder / DATES, rows=folder / ROWS, sums=None, rank_sums=None)
     fitter = Fitter.of(stored, [recipe["names"] for recipe in groups.values()], saved.study)
-    return fitter.from_rows().fit(timeline.known_before(decision), saved.chosen)
+    if not (known := timeline.known_before(decision)):
+        raise StudyError(
+            f"The last run has no return within split.window_months of {decision:%Y-%m-%d} to refit on. "
+            "Run the study on later data."
+        )
+    first, last = timeline.dates["feature_date"].iloc[[known[0], known[-1]]]
+    notes.append(f"The refit has the last run's dates from {first:%Y-%m-%d} to {last:%Y-%m-%d}.")
+    return fitter.from_rows().fit(known, saved.chosen)
