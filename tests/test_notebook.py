@@ -13,6 +13,7 @@ from knowable.errors import StudyError, StudyWarning
 from knowable.simulation.bars import simulate_bars
 from tests.factors import plain
 from tests.factors.market import FORMULAS, RETURNS
+from tests.studies import Folder
 
 BARS = simulate_bars(40, 420, 0.06, seed=2)
 CONFIG = RETURNS | {
@@ -103,3 +104,20 @@ def test_find_leaks_passes_honest_code_that_sorts_its_rows():
 
     found = knowable.find_leaks(honest, BARS.sample(frac=1, random_state=0))
     assert len(found) == 8 and set(found["status"]) == {"clean"}
+
+
+def test_a_config_keeps_its_own_files_in_another_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr("knowable.notebook.running._follow", lambda arguments: None)
+    monkeypatch.setattr("knowable.notebook.running.Results", Folder)
+    home, other = Folder(tmp_path / "home"), Folder(tmp_path / "other")
+    home.config = {
+        "panel": {"path": "frames/1-daily.parquet"},
+        "joins": [{"path": "a.csv"}, {"path": "~/b.csv"}],
+    }
+    for folder in (home, other):
+        folder.path.mkdir(exist_ok=True)
+        (folder / "a.csv").touch()
+    knowable.run(home.path, {"daily": pd.DataFrame({"pe": [1.5, "--", None, 2]})}, other.path)
+    assert [join["path"] for join in other.config["joins"]] == [(home / "a.csv").as_posix(), "~/b.csv"]
+    written = pd.read_parquet(other / other.config["panel"]["path"])
+    assert written["pe"].fillna("").tolist() == ["1.5", "--", "", "2"]

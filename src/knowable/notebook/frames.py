@@ -1,9 +1,11 @@
 """Frames as users have them."""
 
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from knowable.artifacts import write_frame
 from knowable.dataframes import in_pandas
 from knowable.errors import StudyError
 from knowable.notices import suggestion
@@ -18,6 +20,13 @@ def as_table(frame: Any, title: str = "frame") -> pd.DataFrame:
     if table.columns.has_duplicates:
         raise StudyError(f"{title} has two columns named {table.columns[table.columns.duplicated()][0]!r}.")
     return table
+
+
+def write_as_source(frame: Any, path: Path, title: str = "frame") -> None:
+    """Parquet has no column of mixed types, such as numbers and "--". As text, it is read as a file's is."""
+    table = as_table(frame, title)
+    mixed = [name for name in table if pd.api.types.infer_dtype(table[name]) in ("mixed", "mixed-integer")]
+    write_frame(table.astype(dict.fromkeys(mixed, "str")), path)
 
 
 def keys_of(table: pd.DataFrame, entity: str, date: str) -> pd.DataFrame:

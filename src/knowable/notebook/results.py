@@ -10,9 +10,9 @@ from typing import Any
 
 import pandas as pd
 
-from knowable.artifacts import read_table, write_frame
+from knowable.artifacts import read_table
 from knowable.errors import StudyError
-from knowable.notebook.frames import as_table
+from knowable.notebook.frames import write_as_source
 from knowable.notices import suggestion
 from knowable.report.cells import USER_TEXT
 from knowable.runs.cache import Cache
@@ -86,7 +86,7 @@ class Results:
         with TemporaryDirectory() as scratch:
             file = None if frame is None else Path(scratch, "new.parquet")
             if file:
-                write_frame(as_table(frame), file)
+                write_as_source(frame, file)
             day = year_first_date(date) if date else None
             scored = score(saved_model(self.folder), day, file, refit)
         print(*scored.notes, sep="\n")

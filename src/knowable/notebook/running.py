@@ -12,9 +12,8 @@ from typing import Any
 
 import yaml
 
-from knowable.artifacts import write_frame
 from knowable.errors import Finding, StudyError, listing
-from knowable.notebook.frames import as_table
+from knowable.notebook.frames import write_as_source
 from knowable.notebook.results import Results
 from knowable.runs.storage import STATE, replacing
 from knowable.settings.loading import CONFIG, read_settings
@@ -73,7 +72,7 @@ def run(
         raise StudyError(f"data has {listing(unused)}, and no source has that as its path.")
     for name, frame in (data or {}).items():
         with replacing(study / frames[name]) as partial:
-            write_frame(as_table(frame, f"data[{name!r}]"), partial)
+            write_as_source(frame, partial, f"data[{name!r}]")
     # A config that a person wrote is never overwritten.
     is_ours = not (study / CONFIG).exists() or (study / CONFIG).read_bytes().startswith(
         WRITTEN_BY_RUN.encode()
@@ -112,10 +111,11 @@ def _with_files(value: Any, frames: dict[str, str], home: Path, study: Path, key
         return [_with_files(inner, frames, home, study, key) for inner in value]
     if key not in FILE_KEYS or not isinstance(value, str) or value.startswith(SIMULATED):
         return value
-    if key == "path" and value in frames:
-        return frames[value]
-    is_at_home = home != study and not (study / value.partition(":")[0]).exists()
-    return (home / value).as_posix() if is_at_home else value
+    if key == "path" and (value in frames or value in frames.values()):
+        return frames.get(value, value)
+    file = value.partition(":")[0]
+    is_at_home = home != study and ((home / file).exists() or not (study / file).exists())
+    return (home / value).as_posix() if is_at_home and not value.startswith("~") else value
 
 
 def _follow(arguments: list[str]) -> None:
