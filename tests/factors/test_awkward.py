@@ -8,6 +8,7 @@ import pandas as pd
 
 from tests.factors.market import RETURNS, of_bars
 from tests.factors.test_study import MODEL, predicted, stored
+from tests.studies import STOCKS, Folder
 
 CHEAP = RETURNS | {"features": {"formulas": {"_close": "close", "cheap": "1 / pb"}}}
 
@@ -45,3 +46,19 @@ def test_predict_asks_the_database_again_and_ranks_new_rows_among_their_peers(tm
     bars[is_last & bars["code"].isin(whole["entity"][:3])].to_parquet(study / "three.parquet")
     three = predicted(study, "--input", "three.parquet")
     np.testing.assert_allclose(three[["score", "bucket"]], whole[["score", "bucket"]][:3])
+
+
+def test_a_refit_of_two_classes_has_the_labels_that_the_database_gained(tmp_path, monkeypatch):
+    study = Folder.of_stocks(tmp_path)
+    panel = pd.read_parquet(study / "data/panel.parquet").dropna()
+    is_early = panel["date"] < "2024-07-01"
+    monkeypatch.setenv("PANEL_URL", f"sqlite:///{study / 'panel.db'}")
+    query = {"url_from": "PANEL_URL", "query": "select * from panel", "entity": "code", "date": "date"}
+    study.config = STOCKS | {"panel": query, "model": {"grid": {}}}
+    with closing(sqlite3.connect(study / "panel.db")) as database:
+        panel[is_early].to_sql("panel", database, index=False)
+        study.run("results/model/pipeline.skops")
+        panel[~is_early].to_sql("panel", database, index=False, if_exists="append")
+    before = predicted(study, "--refit")
+    study.run("results/model/pipeline.skops")
+    pd.testing.assert_frame_equal(predicted(study, "--refit"), before)

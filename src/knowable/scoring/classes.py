@@ -13,6 +13,7 @@ from knowable.panel.build import build_panel
 from knowable.panel.labelled import labelled_rows
 from knowable.panel.sources import SourceReader
 from knowable.predicting import Scored, predict
+from knowable.runs.queries import afresh
 from knowable.runs.saved_model import SavedModel
 from knowable.splits.purge import known_before
 
@@ -24,7 +25,8 @@ def score(model: SavedModel, date: dt.date | None, file: Path | None, refit: boo
     assert study.label
     with warnings.catch_warnings(action="ignore", category=StudyWarning):  # the run has given these
         decision = predict(model, date, file).table["date"].min()
-        frame = build_panel(SourceReader(study.sources, study.read_plan, model.folder).read(), study)
+        with afresh(study, model.folder, lambda _: None, skipped=[]) as current:
+            frame = build_panel(SourceReader(current.sources, current.read_plan, model.folder).read(), study)
         rows = labelled_rows(frame, study.panel, study.features, study.label)
     if pd.notna(decision):
         dates, available = (np.asarray(rows[name]) for name in ("feature_date", "label_available_date"))
