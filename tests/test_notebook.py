@@ -121,3 +121,18 @@ def test_a_config_keeps_its_own_files_in_another_folder(tmp_path, monkeypatch):
     assert [join["path"] for join in other.config["joins"]] == [(home / "a.csv").as_posix(), "~/b.csv"]
     written = pd.read_parquet(other / other.config["panel"]["path"])
     assert written["pe"].fillna("").tolist() == ["1.5", "--", "", "2"]
+
+
+@pytest.mark.parametrize("drop", [True, False])
+def test_find_leaks_leaves_an_index_of_dates_to_the_function(drop):
+    def relative(bars):
+        return bars["close"] - bars["close"].groupby(level="date").transform("mean")
+
+    assert set(knowable.find_leaks(relative, BARS.set_index("date", drop=drop))["status"]) == {"clean"}
+    with pytest.raises(StudyError, match="in its order"):
+        knowable.find_leaks(lambda bars: bars["close"].sort_index(), BARS.set_index("date", drop=drop))
+
+
+def test_evaluate_asks_for_the_formulas_names():
+    with pytest.raises(StudyError, match="must map names to formulas"):
+        knowable.evaluate(BARS, ["1 / pb"])

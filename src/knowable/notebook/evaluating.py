@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from knowable.audits.checks import data_audit
+from knowable.errors import StudyError
 from knowable.factors.daily import measured
 from knowable.factors.groups import factor_groups
 from knowable.factors.market import BAR, Market, in_order, market_tables, returns_of, universe_rows
@@ -79,6 +80,8 @@ def evaluate(
     table = as_table(frame)
     table = table.assign(**keys_of(table, entity, date))
     table = table.assign(**{date: table[date].dt.normalize()}).sort_values([entity, date], ignore_index=True)
+    if not isinstance(formulas, str | Mapping | pd.Series):
+        raise StudyError("formulas must map names to formulas, as in {'cheap': '1 / pb'}.")
     features = {"sets": {"name": formulas}} if isinstance(formulas, str) else {"formulas": dict(formulas)}
     config = {
         "panel": {"path": "frame", "entity": entity, "date": date},
@@ -108,9 +111,9 @@ def evaluate(
         store.measures.append(daily.measures)
         store.ranks.append(ranks)
     close = correlation(sums_over(labelled[:: thinning(store, labelled)], store, market, "rank"))
-    summary = factor_summary(store, labelled, horizon, close, study.screening, study.seed).reset_index(
-        drop=True
-    )
+    summary = factor_summary(
+        store, labelled, returns.horizon, close, study.screening, study.seed
+    ).reset_index(drop=True)
     data_audit(list(return_checks(price, labels.attrs["price_jumps"], summary)))  # for its warnings
     summary.insert(
         summary.columns.get_loc("reason_code"), "reason", Wording("en").reasons(summary.to_dict("records"))

@@ -59,17 +59,18 @@ def find_leaks(
     """
     keys = keys_of(as_table(frame), entity, date).set_axis(KEYS, axis=1)
     index, name = keys.set_index([*KEYS, keys.index]).index, getattr(function, "__name__", "function")
-    if isinstance(frame, pd.DataFrame) and not frame.index.is_unique:
-        frame = frame.reset_index(drop=frame.index.names == [None])
+    if isinstance(frame, pd.DataFrame) and not frame.index.is_unique and frame.index.names == [None]:
+        frame = frame.reset_index(drop=True)
 
     def values(until: pd.Timestamp) -> pd.Series:
         rows = (keys["feature_date"] <= until).to_numpy()
         given = frame[rows].copy() if isinstance(frame, pd.DataFrame) else frame.filter(rows)
         labels, found = getattr(given, "index", None), function(given)
-        if isinstance(found, pd.Series) and labels is not None:
-            if not (found.index.is_unique and found.index.isin(labels).all()):
+        if isinstance(found, pd.Series) and labels is not None and not found.index.equals(labels):
+            if not (labels.is_unique and found.index.is_unique and found.index.isin(labels).all()):
                 raise StudyError(
-                    f"{name} must return a Series with the index of the frame that it was given."
+                    f"{name} must return a Series with the index of the frame that it was given, and in its "
+                    "order if that index has repeats."
                 )
             found = found.reindex(labels)
         if np.shape(found := np.asarray(found)) != (rows.sum(),):
