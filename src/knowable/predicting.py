@@ -68,7 +68,7 @@ def new_panel(
     """The panel with the file's rows, or those `alone`; its sources; and the cells that carried a unit."""
     has_history = not alone and needs_other_rows(study)
     with afresh(study, folder, notes.append, ["panel"] if file and not has_history else []) as current:
-        sources, rescaled = _sources(current, file, folder, has_history)
+        sources, rescaled = _sources(current, file, folder, alone)
     return build_panel(sources, study), sources, rescaled
 
 
@@ -186,14 +186,14 @@ def _only(selected: list[str], features: Features) -> Features:
 
 
 def _sources(
-    study: Study, file: Path | None, folder: Path, has_history: bool
+    study: Study, file: Path | None, folder: Path, alone: bool = False
 ) -> tuple[Sources, Counter[str]]:
     """The sources, whose panel says which rows were asked about, and the new cells that carried a unit."""
     panel, plan = study.panel, study.read_plan
     reader = SourceReader(study.sources, plan, folder) if not file else _reader_of(file, study, folder)
     sources = reader.read()
     rows = sources.panel.assign(**{IS_NEW: True})
-    if file and panel.entity and panel.date and has_history:
+    if file and panel.entity and panel.date and not alone and needs_other_rows(study):
         # The study's own panel supplies the past and the peers that the new file lacks.
         own, calendar = SourceReader(study.sources, plan, folder).rows(), panel.calendar
         theirs, ours = (

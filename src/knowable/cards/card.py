@@ -96,7 +96,9 @@ def load_card(path: str | Path) -> Card:
     >>> card = load_card(files("knowable") / "cards" / "example")
     >>> loans = pd.DataFrame({"bureau_score": [720, 590], "purpose": ["car", "business"]})
     >>> card.score(loans)[["score", "reason_1", "reason_2"]]
-    EXAMPLE
+       score      reason_1 reason_2
+    0    562  bureau_score      NaN
+    1    499  bureau_score  purpose
     """
     folder = Path(path).absolute()
     record = read_record(folder)

@@ -76,7 +76,7 @@ def monitoring_config(config: dict[str, Any], frozen: "Study", selected: list[st
         given["panel"] = keys | panel
     program = Features().program({f"formula {number}": text for number, text in enumerate(formulas)})
     used = [one.events for one in program.aggregates(program.outputs).values()]
-    used += [label.get("events")] if isinstance(label := given.get("label"), dict) else []
+    used += [label.get("events", "")] if isinstance(label := given.get("label"), dict) else []
     inherited["events"] = [events for events in inherited["events"] if events["name"] in used]
     return inherited | given | {"features": features}
 

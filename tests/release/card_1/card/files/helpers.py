@@ -1,0 +1,2 @@
+def distance(values, target):
+    return target - values
