@@ -2,7 +2,7 @@
 
     python benchmarks/scorecard.py --release PYTHON [--study DIR] [--repeats N]
 
-PYTHON has the release installed. DIR is a study of a loan book; without it, the credit example is used.
+PYTHON has the release installed. DIR is a study of a loan book; by default, that of loans.yaml.
 Both it and a wide simulated book are run with `encoding: woe` and `select: screened`.
 """
 
@@ -56,7 +56,7 @@ def configure(study, config):
 
 def given_book(given):
     config = yaml.safe_load(
-        (given / "config/config.yaml" if given else ROOT / "config/credit.yaml").read_bytes()
+        (given / "config/config.yaml" if given else ROOT / "benchmarks/loans.yaml").read_bytes()
     )
     for source in [config["panel"], *config.get("joins", [])] if given else []:
         source["path"] = str(given.resolve() / source["path"])

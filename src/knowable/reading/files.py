@@ -88,8 +88,8 @@ class Files:
         stored = set(map(folded, self.first.names))
         self.shadowed = [name for name in BRACES.findall(source.path) if folded(name) in stored]
 
-    def batches(self, wanted: Sequence[str], since: Since | None = None) -> Iterator[Batch]:
-        batch, limit = Batch(), batch_rows(len(wanted))
+    def batches(self, wanted: Sequence[str], since: Since | None = None, rows: int = 0) -> Iterator[Batch]:
+        batch, limit = Batch(), rows or batch_rows(len(wanted))
         for number, part in enumerate(self._parts()):
             for title, chunk in self._chunks(part, number == 0, wanted, since):
                 for start in range(0, len(chunk.rows), limit):

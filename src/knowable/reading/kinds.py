@@ -7,19 +7,21 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from knowable.reading.cells import Distinct, RawTable, Unreadable, is_dated, is_numeric
+from knowable.reading.cells import Distinct, RawTable, Unreadable, is_dated, is_numeric, is_text
 from knowable.reading.dates import DateReader
 from knowable.reading.numbers import NumberReader, has_unit
 from knowable.reading.zones import Clock
 from knowable.settings.source import Source
 from knowable.text import MISSING_TEXT, MISSING_VALUE, spelling
 
-Kind = Literal["id", "text", "number", "date", "moment", "auto"]
+Kind = Literal["id", "text", "category", "number", "date", "moment", "auto"]
 
 # Leading zeros, or more digits than a float holds.
 CODE = re.compile(r"0[0-9]+|[0-9]{16,}")
 YYYYMMDD = re.compile(r"(19|20)[0-9]{2}[01][0-9][0-3][0-9]")
+PLAIN_ID = "^[0-9A-Za-z][0-9A-Za-z_-]*$"  # `spelling` leaves it as it is
 ROUNDED_ID = re.compile(r"[0-9](\.[0-9]+)?[eE]\+[0-9]{2}")
 
 
@@ -42,6 +44,7 @@ class Column:
             "date": dates.days,
             "moment": dates.moments,
             "text": self._text,
+            "category": self._categories,
             "id": _ids,
         }
         self.possible: list[Kind] = ["number", "date", "text"] if kind == "auto" else [kind]
@@ -91,6 +94,10 @@ class Column:
         distinct = Distinct.of(cells)
         return pd.array(distinct.parsed(self._text_or_none), dtype="str").take(distinct.codes)
 
+    def _categories(self, cells: pa.ChunkedArray) -> pd.Categorical:
+        """Text, in a fraction of the memory where it has few values."""
+        return _categorical(cells, self._text_or_none)
+
     def _text_or_none(self, text: str) -> str | None:
         return None if text in self.markers or text.lower() in MISSING_TEXT else text
 
@@ -101,9 +108,27 @@ def _starts_like_yyyymmdd(cells: pa.ChunkedArray) -> bool:
 
 
 def _ids(cells: pa.ChunkedArray) -> pd.Categorical:
+    if pa.types.is_integer(cells.type) or is_text(cells):
+        # A table of events has too many ids in every batch to spell them one by one.
+        encoded = cells.dictionary_encode().combine_chunks()
+        ids = encoded.dictionary.cast(pa.string())
+        if pc.all(pc.match_substring_regex(ids, PLAIN_ID)).as_py():
+            order = pc.sort_indices(ids).to_numpy()
+            places = np.full(len(ids) + 1, -1, np.int32)
+            places[order] = np.arange(len(ids))
+            codes = places[encoded.indices.fill_null(len(ids)).to_numpy()]
+            return coded(codes, pd.Index(pd.array(ids.take(order), dtype="str")))
+    return _categorical(cells, _id_or_none)
+
+
+def _categorical(cells: pa.ChunkedArray, parse: Callable[[str], str | None]) -> pd.Categorical:
     distinct = Distinct.of(cells)
-    codes, categories = pd.factorize(pd.Index(distinct.parsed(_id_or_none), dtype="str"), sort=True)
-    return pd.Categorical.from_codes(codes.astype(np.int32)[distinct.codes], categories, validate=False)
+    codes, categories = pd.factorize(pd.Index(distinct.parsed(parse), dtype="str"), sort=True)
+    return coded(codes.astype(np.int32)[distinct.codes], categories)
+
+
+def coded(codes: np.ndarray, distinct: pd.Index) -> pd.Categorical:
+    return pd.Categorical.from_codes(codes, distinct, validate=False)
 
 
 def _id_or_none(text: str) -> str | None:

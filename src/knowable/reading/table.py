@@ -10,13 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pandas.api.types import union_categoricals
 
 from knowable.errors import StudyError, listing
 from knowable.notices import warn
 from knowable.reading.cells import Unreadable
 from knowable.reading.files import Batch, Files, Since
-from knowable.reading.kinds import Column, Kind
+from knowable.reading.kinds import Column, Kind, coded
 from knowable.reading.names import find_column
 from knowable.settings.source import Source
 
@@ -36,11 +35,13 @@ def read_batches(
     others: bool = False,
     since: tuple[str, dt.date] | None = None,
     rescaled: Counter[str] | None = None,
+    rows: int = 0,
 ) -> Iterator[pd.DataFrame]:
     """At least one frame, under the names asked for.
 
     `others` adds the remaining columns as `auto`. `since` drops the rows that its column dates earlier.
     `rescaled` gains, by column, the number of values that a sign such as % or 万 has scaled.
+    `rows` sets the size of a batch.
     """
     files = _files(source, folder, columns)
     if files.shadowed:
@@ -59,7 +60,7 @@ def read_batches(
     # A row whose date is a marker of the user's has no date, and must not be skipped as early.
     pushdown = _pushdown(*since, readers[since[0]]) if since and not source.missing else None
     has_rows = has_frames = False
-    for batch in files.batches(list(readers), pushdown):
+    for batch in files.batches(list(readers), pushdown, rows):
         typed = {name: _typed(batch, at, name, reader) for at, (name, reader) in enumerate(readers.items())}
         early = typed[since[0]] < np.datetime64(since[1]) if since else np.zeros(batch.rows, bool)
         if rescaled is not None:
@@ -87,8 +88,11 @@ def read_table(
     others: bool = False,
     since: tuple[str, dt.date] | None = None,
     rescaled: Counter[str] | None = None,
+    rows: int = 0,
 ) -> pd.DataFrame:
-    frames = list(read_batches(source, columns, folder=folder, others=others, since=since, rescaled=rescaled))
+    frames = list(
+        read_batches(source, columns, folder=folder, others=others, since=since, rescaled=rescaled, rows=rows)
+    )
     if len(frames) == 1:
         return frames[0]
     return pd.DataFrame({name: _joined([frame.pop(name) for frame in frames]) for name in list(frames[0])})
@@ -102,7 +106,14 @@ def _files(source: Source, folder: Path, columns: Mapping[str, Kind]) -> Files:
 
 def _joined(parts: list[pd.Series]) -> Any:
     if isinstance(parts[0].dtype, pd.CategoricalDtype):
-        return union_categoricals(parts, sort_categories=True)
+        # Several times faster than union_categoricals, which hashes every id as a Python string.
+        own = [part.cat.categories for part in parts]
+        places, distinct = pd.factorize(own[0].append(own[1:]), sort=True)
+        recoded = np.split(places.astype(np.int32), np.cumsum(list(map(len, own))))
+        codes = [
+            np.append(new, np.int32(-1))[part.cat.codes] for new, part in zip(recoded, parts, strict=False)
+        ]
+        return coded(np.concatenate(codes), distinct)
     return pd.concat(parts, ignore_index=True)
 
 
