@@ -95,6 +95,22 @@ def test_outcomes_late_events_and_vintages_equal_brute_force(seed, lag):
     assert found.set_index(["cohort", "months_on_book", "rows"])["bad_rate"].to_dict() == vintage
 
 
+def test_the_labels_tables_are_weighted():
+    events = """id date x
+        a 2024-01-31 0
+        a 2024-02-29 2
+        b 2024-01-31 0
+        b 2024-02-29 0
+        z 2024-03-31 0"""
+    study, _, frame, histories = built("id date\n a 2024-01-30\n b 2024-01-30", events, state="x")
+    weights, tree = np.array([1.0, 3]), study.label.program.tree
+    audit = study.label.audit(frame, weights).set_index("outcome")
+    assert audit.loc[["bad", "good"]].to_numpy().tolist() == [[1, 1], [1, 3]]
+    assert histories.vintage(tree("label.bad"), weights).iloc[0].tolist() == ["2024Q1", 1, 2, 4, 0.25]
+    rates = histories.roll_rates(tree("label.state"), weights)
+    assert rates.to_numpy().tolist() == [["0", "0", 1, 3, 0.75], ["0", "2", 1, 1, 0.25]]
+
+
 def test_roll_rates_take_a_months_last_state_and_skip_gaps_and_other_keys(tmp_path):
     events = """id date x
         a 2024-01-05 120

@@ -38,18 +38,6 @@ use rule heavy as fit with:
         settings=uses("search_preparation"),
 
 
-if study.events or any(candidate.has_scorecard for candidate in study.model.candidates):
-
-    use rule small as features_sql with:
-        input:
-            sources=rules.read.output.sources,
-            pipeline=rules.fit.output.pipeline,
-        output:
-            sql="results/model/features.sql",
-        params:
-            settings=uses("sources", "features"),
-
-
 if any(candidate.select == "stepwise" for candidate in study.model.candidates):
 
     use rule small as stepwise with:
@@ -67,6 +55,18 @@ if any(candidate.has_scorecard for candidate in study.model.candidates):
             pipeline=rules.fit.output.pipeline,
         output:
             table=table("coefficients", "model", key=["feature"]),
+
+
+if study.events or any(candidate.has_scorecard for candidate in study.model.candidates):
+
+    use rule small as features_sql with:
+        input:
+            sources=rules.read.output.sources,
+            pipeline=rules.fit.output.pipeline,
+        output:
+            sql="results/model/features.sql",
+        params:
+            settings=uses("sources", "features"),
 
 
 use rule small as inspect_pipeline with:

@@ -18,13 +18,17 @@ def horizon_audit(table: pd.DataFrame, context: Context) -> Phrases:
 def label_audit(table: pd.DataFrame, context: Context) -> Phrases:
     rows = dict(zip(table["outcome"], table["rows"], strict=True))
     total, labelled = sum(rows.values()), rows["good"] + rows["bad"]
-    yield "sentence", rows | {"total": total, "unlabelled": total - labelled, "rate": rows["bad"] / labelled}
+    sizes = dict(zip(table["outcome"], table.get("weight", table["rows"]), strict=True))
+    rate = sizes["bad"] / (sizes["good"] + sizes["bad"])
+    yield "sentence", rows | {"total": total, "unlabelled": total - labelled, "rate": rate}
+    if "weight" in table:
+        yield "weighted", {}
 
 
 def vintage(table: pd.DataFrame, context: Context) -> Phrases:
     """Against twice the horizon, or as far as any cohort has come."""
     horizon = getattr(context.study.label, "horizon_months", 0)
-    bads = table.assign(bads=table["rows"] * table["bad_rate"]).pivot(
+    bads = table.assign(bads=table.get("weight", table["rows"]) * table["bad_rate"]).pivot(
         index="cohort", columns="months_on_book", values="bads"
     )
     later = min(2 * horizon, bads.columns.max())
@@ -37,8 +41,9 @@ def vintage(table: pd.DataFrame, context: Context) -> Phrases:
 
 
 def roll_rates(table: pd.DataFrame, context: Context) -> Phrases:
-    pairs, moved = table["rows"].sum(), table.loc[table["from"] != table["to"], "rows"].sum()
-    yield "sentence", {"pairs": pairs, "moved": moved / pairs}
+    sizes = table.get("weight", table["rows"])
+    moved = sizes[table["from"] != table["to"]].sum() / sizes.sum()
+    yield "sentence", {"pairs": table["rows"].sum(), "moved": moved}
 
 
 def data_audit(table: pd.DataFrame, context: Context) -> Phrases:
