@@ -154,6 +154,7 @@ def test_a_card_copied_alone_scores_as_its_study_did(frozen, alone):
         "--events",
         f"calls={frozen / 'calls.csv'}",
     )
+    assert "--events calls=FILE" in alone.knowable(*arguments[:5], "--output", "scores.csv", status=2)
     said = alone.knowable(*arguments, "--output", "scores.csv")
     pd.testing.assert_frame_equal(scores_of(alone), scores_of(frozen), rtol=1e-12)
     assert "Card: 2025a, frozen from run 1" in said and "Warning" not in said

@@ -42,7 +42,7 @@ class Card:
         ----------
         frame : pandas.DataFrame or polars.DataFrame
             The card's features, or else the panel's columns that they are computed from. Dated joins and
-            events are read from their paths in the study's config, starting at the working directory.
+            events are read at the config's paths, from the working directory or else the card's study.
 
         Returns
         -------

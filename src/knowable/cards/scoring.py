@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,8 +27,9 @@ from knowable.predicting import (
     reading_events,
     with_keys,
 )
+from knowable.reading.locate import source_files
 from knowable.settings.cards import FILES
-from knowable.settings.data import Panel, Universe
+from knowable.settings.data import Join, Panel, Universe
 from knowable.settings.study import Study
 from knowable.text import MISSING_TEXT, as_text
 
@@ -40,11 +42,11 @@ class Predictor:
     def __init__(
         self, path: Path, folder: Path, events: Mapping[str, Path], joins: Mapping[str, Path]
     ) -> None:
-        self.card = load_card(path)
+        self.card, self.folder = load_card(path), folder
         self.study = _study_of(self.card, folder, events, joins)
 
     def owns(self, file: Path) -> bool:
-        read = [Path(source.path).resolve() for source in self.study.sources.values()]
+        read = [(self.folder / source.path).resolve() for source in self.study.sources.values()]
         return file in read or file.is_relative_to(self.card.folder.resolve())
 
     def predict(self, file: Path, date: dt.date | None) -> Scored:
@@ -97,28 +99,41 @@ def _categories(values: pd.Series) -> pd.Series:
 
 def _study_of(card: Card, folder: Path, events: Mapping[str, Path], joins: Mapping[str, Path]) -> Study:
     """Its paths lead from the card's own files."""
-
-    def live(source: S) -> S:
-        path = (folder.absolute() / Path(source.path).expanduser()).as_posix()
-        return source if source.url_from else source.model_copy(update={"path": path})
-
-    study = card.study
-    paths = [join.path for join in study.joins]
+    study, paths = (
+        for_scoring(reading_events(card.study, events), card.features),
+        [j.path for j in card.study.joins],
+    )
     for name in joins.keys() - paths:
         raise StudyError(f"--join: the card joins no {name!r}. {suggestion(name, paths) if paths else ''}")
-    tables = [
-        laid_out_like(join, joins[join.path])
-        if join.path in joins
-        else (join.model_copy(update={"path": kept}) if kept else live(join))
-        for join, kept in zip(study.joins, card.record["joins"], strict=True)
-    ]
-    moved = {"panel": live(study.panel), "joins": tables, "events": list(map(live, study.events))}
-    return for_scoring(reading_events(study.model_copy(update=moved), events), card.features)
+    tables = []
+    for join, kept in zip(study.joins, card.record["joins"], strict=True):
+        if join.path in joins:
+            tables.append(laid_out_like(join, joins[join.path]))
+        else:
+            tables.append(
+                join.model_copy(update={"path": kept}) if kept else _live(join, join.path, card, folder)
+            )
+    live = [one if one.name in events else _live(one, one.name, card, folder) for one in study.events]
+    return study.model_copy(update={"joins": tables, "events": live})
+
+
+def _live(source: S, name: str, card: Card, folder: Path) -> S:
+    """A table that the card has no copy of: under `folder`, or else in the study that the card lies in."""
+    if source.url_from:
+        return source
+    for start in (folder.absolute(), *card.folder.parents[1:2]):
+        with suppress(StudyError):
+            source_files(source.path, start)
+            return source.model_copy(update={"path": (start / Path(source.path).expanduser()).as_posix()})
+    raise StudyError(
+        f"The card's features need today's {source.path}, which is not in {folder.absolute()}. Put it there, "
+        f"or give predict {'--join' if isinstance(source, Join) else '--events'} {name}=FILE."
+    )
 
 
 def _for_a_frame(card: Card, is_given: bool) -> Study:
     """The frame needs keys, and the universe applies, only where a feature depends on them."""
-    study = _study_of(card, Path(), {}, {})
+    study = for_scoring(card.study, card.features) if is_given else _study_of(card, Path(), {}, {})
     features = study.features
     if is_given:
         numeric = [name for name in card.features if name in features.numeric]
