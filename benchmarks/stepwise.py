@@ -17,7 +17,7 @@ from knowable import Binner
 from knowable.modelling.stepwise import stepwise
 
 SAMPLE_ROWS, SAMPLE_FEATURES = 10_000, 50
-TOAD_STEPS = 2  # the fewest that it can be held to
+TOAD_FITS = 5
 
 
 def simulated(rows, features):
@@ -41,14 +41,22 @@ def ours(woe, y):
     return stepwise(np.ascontiguousarray(woe.to_numpy().T), list(woe), y, None, max_p=0.05, max_vif=5)[0]
 
 
-def theirs(woe, y, **limits):
+def theirs(woe, y):
     """With an intercept, and its default least squares, which are cheaper than logistic fits."""
-    return list(toad.selection.stepwise(woe, y, intercept=True, **limits))
+    return list(toad.selection.stepwise(woe, y, intercept=True))
 
 
-def timed(select, *arguments, **options):
+def timed(select, *arguments):
     start = time.process_time()
-    return len(select(*arguments, **options)), time.process_time() - start
+    return len(select(*arguments)), time.process_time() - start
+
+
+def their_estimate(woe, y, chosen, features):
+    """It would take hours. Each of its steps fits every remaining candidate, so a few such fits are timed."""
+    model, steps = toad.selection.StatsModel(intercept=True), np.arange(chosen + 1)
+    sampled = np.linspace(0, chosen, TOAD_FITS).astype(int)
+    seconds = [timed(model.stats, woe.iloc[:, : step + 1], y)[1] for step in sampled]
+    return np.interp(steps, sampled, seconds) @ (features - steps)
 
 
 def main():
@@ -66,14 +74,11 @@ def main():
     )
 
     woe, y = simulated(given.rows, given.features)
-    (chosen, seconds), (_, first_steps) = timed(ours, woe, y), timed(theirs, woe, y, max_iter=TOAD_STEPS - 1)
-    # Each step fits every remaining candidate, and no later fit is cheaper than the first ones.
-    fits = given.features - np.arange(chosen + 1)
-    at_least = first_steps * fits.sum() / fits[:TOAD_STEPS].sum()
+    chosen, seconds = timed(ours, woe, y)
+    estimate = their_estimate(woe, y, chosen, given.features)
     print(
-        f"| {given.rows:,} × {given.features} | {chosen} | {seconds:.1f} | Its first {TOAD_STEPS} steps, of "
-        f"{first_steps:.1f} s, scaled to choose as many | over {at_least:.0f} | over "
-        f"{at_least / seconds:.0f} |"
+        f"| {given.rows:,} × {given.features} | {chosen} | {seconds:.1f} | From {TOAD_FITS} of its fits, "
+        f"to choose as many | {estimate:.0f} | {estimate / seconds:.0f} |"
     )
 
 

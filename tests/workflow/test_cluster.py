@@ -46,7 +46,9 @@ def test_a_submitted_study_equals_a_local_one(finished, tmp_path):
     (study / "results/model/choice.json").unlink()
     (study / "results/model/pipeline.skops").unlink()
     knowable(study, *SUBMIT)
-    assert study.results() == finished.results() and not study.stages("computed") and len(jobs()) == before + 1
+    assert (
+        study.results() == finished.results() and not study.stages("computed") and len(jobs()) == before + 1
+    )
 
     # Merged into the study's own config, this one would keep its features, and the job would not fail.
     other = {key: STOCKS[key] for key in ("panel", "label", "split")} | {"features": {"numeric": ["area"]}}
