@@ -88,7 +88,8 @@ def test_a_card_from_its_cutoffs_to_its_monitoring(credit, tmp_path):
     (tmp_path / "watch/config").mkdir(parents=True)
     assert "The card holds" in follow("docs/cards.md", tmp_path)
     assert pd.read_csv(tmp_path / "scores.csv")["reason_1"].notna().any()
-    load_study([ROOT / "config/credit.yaml"], yaml.safe_load(blocks("docs/cards.md", "yaml")[0][1]))
+    shown = yaml.safe_load(blocks("docs/cards.md", "yaml")[0][1])
+    assert checked(credit.config | shown, "the page").scorecard.benchmark
 
 
 def test_the_factor_page_has_a_config_that_loads():

@@ -1,9 +1,12 @@
 from knowable.artifacts import read_frame, write_table
 from knowable.labels.performance import OUTCOME, Performance
+from knowable.panel.labelled import panel_weights
 from knowable.runs.job import Job
+from knowable.settings.data import IN_UNIVERSE
 
 
 def main(job: Job) -> None:
-    label = job.settings.label
+    label, panel = job.settings.label, job.settings.panel
     assert isinstance(label, Performance)
-    write_table(label.audit(read_frame(job.input.panel, [OUTCOME])), job.output.table)
+    frame = read_frame(job.input.panel, [OUTCOME, IN_UNIVERSE, *filter(None, [panel.weight])])
+    write_table(label.audit(frame, panel_weights(frame, panel)), job.output.table)

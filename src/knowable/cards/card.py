@@ -42,7 +42,7 @@ class Card:
         ----------
         frame : pandas.DataFrame or polars.DataFrame
             The card's features, or else the panel's columns that they are computed from. Dated joins and
-            events are read from their paths in the study's config, starting at the working directory.
+            events are read at the config's paths, from the working directory or else the card's study.
 
         Returns
         -------
@@ -96,7 +96,9 @@ def load_card(path: str | Path) -> Card:
     >>> card = load_card(files("knowable") / "cards" / "example")
     >>> loans = pd.DataFrame({"bureau_score": [720, 590], "purpose": ["car", "business"]})
     >>> card.score(loans)[["score", "reason_1", "reason_2"]]
-    EXAMPLE
+       score      reason_1 reason_2
+    0    562  bureau_score      NaN
+    1    499  bureau_score  purpose
     """
     folder = Path(path).absolute()
     record = read_record(folder)

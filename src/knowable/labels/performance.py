@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from knowable.panel.sources import Sources
     from knowable.settings.columns import Kind
     from knowable.settings.features import Features
+    from knowable.weights import Weights
     from knowable.wording.words import Wording
 
 OUTCOME, AVAILABLE = "_outcome", "_available"  # the panel's columns that say what became of a row, and when
@@ -115,8 +116,13 @@ class Performance(Label):
                 f"horizon_months and observed_until, and that the keys of {self.events!r} match the panel's."
             )
 
-    def audit(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def audit(self, frame: pd.DataFrame, weights: Weights = None) -> pd.DataFrame:
+        """`weights` are those of the universe's rows."""
         from knowable.events.outcomes import OUTCOMES
 
         counts = frame[OUTCOME].astype("str").value_counts().reindex(OUTCOMES, fill_value=0)
-        return counts.rename_axis("outcome").reset_index(name="rows")
+        table = counts.rename_axis("outcome").reset_index(name="rows")
+        if weights is not None:
+            outcomes = frame.loc[frame[IN_UNIVERSE], OUTCOME].to_numpy()
+            table["weight"] = [weights[outcomes == outcome].sum() for outcome in OUTCOMES]
+        return table

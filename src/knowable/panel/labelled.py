@@ -7,9 +7,9 @@ import pandas as pd
 from knowable.errors import StudyError, listing
 from knowable.notices import warn
 from knowable.panel.build import feature_rows
-from knowable.settings.data import Panel
+from knowable.settings.data import IN_UNIVERSE, Panel
 from knowable.settings.features import ROW_COLUMNS, Features
-from knowable.weights import checked_weights, with_weights
+from knowable.weights import Weights, checked_weights, with_weights
 
 if TYPE_CHECKING:
     from knowable.labels.base import Label
@@ -19,10 +19,16 @@ def labelled_rows(frame: pd.DataFrame, panel: Panel, features: Features, label: 
     labels = label.labels(frame, panel)
     label.check(frame, labels, panel)
     rows = feature_rows(frame, panel, features).join(labels, how="inner")
-    if panel.weight:
-        given = frame.loc[rows.index, panel.weight]
-        rows = with_weights(rows, checked_weights(given, len(rows), f"panel.weight: {panel.weight!r}"))
+    rows = with_weights(rows, panel_weights(frame, panel, rows.index))
     return rows[[*(name for name in ROW_COLUMNS if name in rows), *features.names]].reset_index(drop=True)
+
+
+def panel_weights(frame: pd.DataFrame, panel: Panel, rows: pd.Index | None = None) -> Weights:
+    """Of these rows, or else of the universe's."""
+    if not panel.weight:
+        return None
+    given = frame.loc[frame[IN_UNIVERSE] if rows is None else rows, panel.weight]
+    return checked_weights(given, len(given), f"panel.weight: {panel.weight!r}")
 
 
 def check_empty_features(train: pd.DataFrame) -> None:
