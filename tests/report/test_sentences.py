@@ -267,7 +267,7 @@ def factor_years(t, s):
 def factor_holdout(t, s):
     both = t.merge(s.table("factor_summary"), on="feature", suffixes=["", "_before"])
     same = both.query("rank_ic * rank_ic_before > 0")
-    return [len(t), len(same), len(same.query("low * high > 0")), 0]
+    return [len(same), len(t), len(same.query("low * high > 0")), 0]
 
 
 @claims

@@ -30,8 +30,9 @@ def answers(said: dict[str, str], context: Context) -> list[Answer]:
         named = [words("document.selected", names=words.names(selected, 10))] * bool(selected)
         parts |= {
             "returns": ("return_audit", [words("document.label_return", **vars(context.study.label))]),
-            "factors": ("factor_summary", [said["factor_summary"], *named]),
+            "factors": ("factor_summary", [*named, said["factor_summary"]]),
             "trading": ("top_bucket", [said["top_bucket"]]),
+            "holdout": ("holdout", [said["holdout"], said["factor_holdout"]]),
         }
     else:
         counts = {"count": len(in_the_model(context)), "total": len(context.tables["feature_screening"])}

@@ -99,6 +99,7 @@ topic:
   returns: Returns
   factors: Factors
   trading: After costs
+  holdout: Holdout
   sample: Sample
   label: Label
   features: Features

@@ -99,6 +99,7 @@ topic:
   returns: 收益口径
   factors: 因子
   trading: 扣费后表现
+  holdout: 留出集
   sample: 样本
   label: 好坏定义
   features: 入模特征
@@ -291,7 +292,7 @@ term:
    before_listing: 早于上市, repeats_next_row: 与下一行相同, static_attribute: 静态属性, survivors_only: 幸存者偏差, near_return: 近似收益,
    no_events: 没有事件, short_history: 历史不足, repeated_events: 重复事件, late_events: 滞后获知的事件,
    immature: 表现期未满, already_bad: 观察点已坏, no_history: 无表现记录, bad: 坏, indeterminate: 灰样本, good: 好,
-   equal_width: 等距分箱, equal_frequency: 等频分箱, chimerge: 卡方分箱, tree: 决策树分箱, optimal: 最优分箱, entropy: 信息熵分箱, best_ks: 最优 KS 分箱, kmeans: 聚类分箱,
+   equal_width: 等距分箱, equal_frequency: 等频分箱, chimerge: 卡方分箱, tree: 决策树分箱, optimal: 最优分箱, entropy: 信息熵分箱, best_ks: 最优 KS 分箱,
    csr: 稀疏, dense: 稠密, balanced: 平衡, model: 模型, intercept: 截距, coefficient: 系数, log_odds_shift: 对数几率校正,
    trees: 树的棵数, impute: 缺失值填补, median: 中位数, most_frequent: 众数, clip: 缩尾, lower: 下界, upper: 上界,
    scale: 缩放, mean: 均值, std: 标准差, min: 最小值, max: 最大值, onehot: 独热编码, category: 类别, target: 目标编码,

@@ -1,6 +1,6 @@
 en:
   title: "The selected factors on the holdout"
-  sentence: "Of {total} selected factor(s), {same} keep their sign on the holdout, and {sure} have an interval that lies on that side of 0."
+  sentence: "The sign holds on the holdout for {same} of {total} selected factor(s), and for {sure} the whole interval lies on that side of 0."
   empty: "No factor was selected."
 zh:
   title: "入选因子在留出集上的表现"

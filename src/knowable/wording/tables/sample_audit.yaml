@@ -2,7 +2,7 @@ en:
   title: "The sample and its exclusions"
   sentence: "Of the panel's {total:,} rows, {outside_universe:,} are outside the universe and {no_label:,} have no label. The card is fitted on {train:,} and judged on {holdout:,}."
   unused: "The other {unused:,} are in neither, as their labels came too late for the fit or they fall outside its window."
-  weighted: "Every rate is weighted by {column}."
+  weighted: "Every rate is weighted by the column {column}."
 zh:
   title: "样本与排除"
   sentence: "主表共 {total:,} 行，其中 {outside_universe:,} 行不在研究范围内，{no_label:,} 行没有标签。评分卡用 {train:,} 行拟合，用 {holdout:,} 行检验。"
