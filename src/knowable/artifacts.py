@@ -1,5 +1,6 @@
 """The files that stages hand to one another. Equal content gives equal bytes."""
 
+import hashlib
 import json
 from collections.abc import Iterable
 from pathlib import Path
@@ -45,6 +46,11 @@ def write_frame(frame: pd.DataFrame, path: Path) -> None:
 
 def read_frame(path: Path, columns: list[str] | None = None) -> pd.DataFrame:
     return pd.read_parquet(path, columns=columns)
+
+
+def write_digest(column: pd.Series, path: Path) -> None:
+    hashes = pd.util.hash_pandas_object(column, index=False).to_numpy()
+    write_text(hashlib.sha256(hashes.data).hexdigest(), path)
 
 
 def read_rows(input: Any) -> tuple[pd.DataFrame, Partition]:

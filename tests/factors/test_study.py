@@ -93,9 +93,9 @@ def test_no_price_of_the_holdout_moves_a_training_table_or_the_model(copied, ran
 
 
 def test_one_more_formula_computes_one_group_and_a_deleted_one_still_counts(copied):
-    copied.config = with_formulas(calm="-ts_std(_close, 10)")
+    copied.config = with_formulas(calm="-ts_std(high, 10)")  # a column that none read before
     copied.run(SUMMARY)
-    (group,) = copied.stages("computed") - {"rank_sums", "factor_summary"}
+    (group,) = copied.stages("computed") - {"read", "bars", "returns", "rank_sums", "factor_summary"}
     assert group.startswith("factors.formulas_")
 
     copied.config = with_formulas(calm="-ts_std(_close, 20)")

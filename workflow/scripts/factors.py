@@ -18,7 +18,7 @@ def main(job: Job) -> None:
     study, label = job.settings, cast(Return, job.settings.label)
     recipe, places = job.params.recipe, read_frame(job.input.rows, [BAR])[BAR]
     others = read_frame(job.input.neutralisers[0]) if job.input.neutralisers else pd.DataFrame()
-    bars = read_frame(job.input.panel, columns_read(recipe, study.panel))
+    bars = read_frame(job.input.in_part, columns_read(recipe, study.panel))
     raw = raw_values(recipe, bars, places, study, job.folder, dtype=float if others.size else np.float32)
     del bars
     market = Market.stored(job.input.dates, job.input.rows, horizons=None)

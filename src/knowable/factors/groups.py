@@ -1,10 +1,13 @@
 """The groups in which factors are computed. The rules load this, so it imports nothing heavy."""
 
+import hashlib
 import json
 import zlib
 from typing import Any
 
+from knowable.settings.data import IN_UNIVERSE
 from knowable.settings.features import Derived, Features
+from knowable.settings.study import Study
 
 Recipe = dict[str, Any]  # `names`; the `formulas` behind them, written out; and any `derived` steps
 HASHED_GROUPS = 32
@@ -42,6 +45,18 @@ def recipe_of(names: list[str], features: Features) -> Recipe:
         needed |= set(program.features) if any(step.op == "python" for step in steps) else set()
         formulas = {name: program.canonical(name) for name in sorted(needed.intersection(program.names))}
     return {"names": names, "formulas": formulas, "derived": [step.model_dump(mode="json") for step in steps]}
+
+
+def columns_of(recipe: Recipe, study: Study) -> list[str]:
+    """Those of the panel that it reads, unless it has derived steps."""
+    program, formulas = study.features.program(), list(recipe["formulas"])
+    used = [*program.columns(formulas), *program.aggregates(formulas)] if formulas else []
+    plain = [name for name in recipe["names"] if name not in formulas]
+    return [str(study.panel.entity), str(study.panel.date), IN_UNIVERSE, *used, *plain]
+
+
+def digest_file(column: str) -> str:
+    return f"results/data/columns/{hashlib.sha256(column.encode()).hexdigest()[:16]}.sha256"
 
 
 def described(features: Features) -> dict[str, dict[str, str]]:

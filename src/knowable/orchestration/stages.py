@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from snakemake.io import glob_wildcards
+from snakemake.io import glob_wildcards, is_callable
 
 from knowable.orchestration.internals import set_log
 from knowable.runs.stage import Files, Stage, log_of
@@ -48,4 +48,8 @@ def _files(named: Any, wildcards: dict[str, str]) -> Files:
         # From Python 3.12 a Path keeps the string it was given, and Snakemake's hold the whole workflow.
         return Path(str(file).format(**wildcards) if wildcards else str(file))
 
-    return {name: path(one) if isinstance(one, str) else list(map(path, one)) for name, one in named.items()}
+    given = {
+        name: getattr(one, "callable", one)(wildcards) if is_callable(one) else one
+        for name, one in named.items()
+    }
+    return {name: path(one) if isinstance(one, str) else list(map(path, one)) for name, one in given.items()}

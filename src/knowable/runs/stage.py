@@ -8,8 +8,9 @@ from typing import Any
 from knowable.runs.storage import Record
 
 Files = Mapping[str, Path | list[Path]]
-# An input of this name steers how a stage works, such as its number of workers, and never what it writes.
-FIT_PEAK = "fit_peak"
+# Inputs of these names stay out of the recipe. The first only sets a stage's number of workers. Of the second
+# it reads a part, whose digests are among its other inputs.
+UNKEYED = ("fit_peak", "in_part")
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Stage:
 
     @property
     def inputs(self) -> list[Path]:
-        return _flat({name: files for name, files in self.input.items() if name != FIT_PEAK})
+        return _flat({name: files for name, files in self.input.items() if name not in UNKEYED})
 
     @property
     def outputs(self) -> list[Path]:

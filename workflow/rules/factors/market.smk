@@ -1,10 +1,13 @@
 # From the sources to returns, and to the factors in groups.
 
 from knowable.factors import sizes
-from knowable.factors.groups import factor_groups, recipe_of
+from knowable.factors.groups import columns_of, digest_file, factor_groups, recipe_of
 
 GROUPS = factor_groups(study.features)
 NAMES = [recipe["names"] for recipe in GROUPS.values()]
+# A group depends on the digests of its own columns, so that a column new to the panel leaves it alone.
+READ = {group: columns_of(recipe, study) for group, recipe in GROUPS.items() if not recipe["derived"]}
+COLUMNS = sorted({name for names in READ.values() for name in names})
 # No stage here depends on the formulas as a whole, so editing one computes its group alone.
 # With events `bars` does, as it adds their aggregates; its bytes change only when those do.
 EVERY_DATE = (
@@ -22,11 +25,12 @@ use rule small as bars with:
         **SOURCES,
     output:
         panel="results/data/panel.parquet",
+        digests=list(map(digest_file, COLUMNS)),
     resources:
         **WHOLE_PANEL,
         study_mb=needs(row_bytes=LARGEST)["held_mb"],
     params:
-        settings=uses(*(BUILDING if study.events else EVERY_DATE)),
+        settings=uses(*(BUILDING if study.events else EVERY_DATE), columns=COLUMNS),
 
 
 use rule small as returns with:
@@ -61,10 +65,18 @@ if study.features.neutralise:
             settings=uses(*VALUES, recipe=recipe_of(study.features.neutralise, study.features)),
 
 
+read_by = lambda wildcards: (
+    list(map(digest_file, READ[wildcards["group"]]))
+    if wildcards["group"] in READ
+    else [rules.bars.output.panel]
+)
+
+
 use rule heavy as factors with:
     input:
         **MARKET,
-        panel=rules.bars.output.panel,
+        in_part=rules.bars.output.panel,
+        read=read_by,
         code=SOURCES["code"],
         neutralisers=[rules.neutralisers.output[0]] if study.features.neutralise else [],
     output:
