@@ -111,7 +111,7 @@ def _warn_of_other_units(rescaled: Counter[str], study: Study, folder: Path) -> 
 
 
 def _for_scoring(study: Study, selected: list[str]) -> Study:
-    """New rows have no outcome to filter on, and come after the universe's end."""
+    """New rows have no outcome to filter on and no weight, and come after the universe's end."""
     assert study.label
     unknown = study.label.outcome_columns
     filters = {
@@ -122,7 +122,10 @@ def _for_scoring(study: Study, selected: list[str]) -> Study:
     features = _only(selected, study.features)
     used = formulas_in_use(features, universe, study.label).aggregates().values() if study.events else []
     events = [table for table in study.events if any(one.events == table.name for one in used)]
-    return study.model_copy(update={"universe": universe, "features": features, "events": events})
+    panel = study.panel.model_copy(update={"weight": None})
+    return study.model_copy(
+        update={"panel": panel, "universe": universe, "features": features, "events": events}
+    )
 
 
 def with_event_files(model: SavedModel, files: Mapping[str, Path]) -> SavedModel:

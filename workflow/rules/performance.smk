@@ -7,7 +7,7 @@ use rule small as label_audit with:
     output:
         table=table("label_audit", "data", key=["outcome"]),
     params:
-        settings=uses("label"),
+        settings=uses("panel", "label"),
 
 
 use rule small as vintage with:

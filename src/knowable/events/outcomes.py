@@ -15,6 +15,7 @@ from knowable.formulas.tree import Node
 from knowable.settings.data import ENTITY, KNOWN_FROM
 from knowable.settings.events import EVENT_DATE
 from knowable.text import as_text
+from knowable.weights import Weights, mean, of_some, total_weight
 
 OUTCOMES = ["immature", "already_bad", "no_history", "bad", "indeterminate", "good"]  # the first that fits
 MAX_STATES = 50
@@ -65,7 +66,7 @@ class Histories:
         )
         return int(((pairs["date"] < pairs[EVENT_DATE]) & (pairs[KNOWN_FROM] > pairs["end"] + lag)).sum())
 
-    def vintage(self, bad: Node) -> pd.DataFrame:
+    def vintage(self, bad: Node, weights: Weights = None) -> pd.DataFrame:
         after = days_of(self.dates) + 1
         ever = np.full(len(after), EVER)
         windows = Windows(after[None], ever[None], ever)
@@ -77,15 +78,19 @@ class Histories:
         last, cells = self.observed_until - dt.timedelta(days=self.lag_days), []
         for _, dates in self.dates.groupby(QUARTER.numbers(self.dates)):
             youngest, own = dates.max(), months.reindex(dates.index)
+            shares = of_some(weights, self.dates.index.get_indexer(dates.index))
+            sizes = len(dates), *total_weight(shares).values()
             cells += [
-                (f"{youngest.year}Q{youngest.quarter}", age, len(dates), (own <= age).mean())
+                (f"{youngest.year}Q{youngest.quarter}", age, *sizes, mean(own <= age, shares))
                 for age in range(1, MONTH.number(last) - MONTH.number(youngest) + 1)
                 if MONTH.shifted(youngest, age) <= last
             ]
-        return pd.DataFrame(cells, columns=["cohort", "months_on_book", "rows", "bad_rate"])
+        return pd.DataFrame(
+            cells, columns=["cohort", "months_on_book", "rows", *total_weight(weights), "bad_rate"]
+        )
 
-    def roll_rates(self, state: Node) -> pd.DataFrame:
-        """A key's state in a month is the last that it had in it."""
+    def roll_rates(self, state: Node, weights: Weights = None) -> pd.DataFrame:
+        """A key's state in a month is the last that it had in it, and its weight is its rows' mean."""
         table = self.table
         table = table[table[ENTITY].isin(self.keys.unique()) & (table[EVENT_DATE] <= self.observed_until)]
         if state.op == "column":
@@ -104,7 +109,14 @@ class Histories:
         ordered = pd.Categorical.from_codes(codes, names).reorder_categories(in_natural_order(names))
         pairs = pd.DataFrame({"from": ordered[:-1][follows], "to": ordered[1:][follows]})
         rates = pairs.groupby(["from", "to"], observed=True).size().reset_index(name="rows")
-        return rates.assign(share=rates["rows"] / rates.groupby("from")["rows"].transform("sum"))
+        if weights is not None:
+            keys, of_key = table[ENTITY].cat, pd.Series(weights).groupby(self.keys.array).mean()
+            pairs["weight"] = of_key.reindex(keys.categories).to_numpy()[
+                keys.codes.to_numpy()[is_last][1:][follows]
+            ]
+            rates["weight"] = pairs.groupby(["from", "to"], observed=True)["weight"].sum().to_numpy()
+        sizes = rates.get("weight", rates["rows"])
+        return rates.assign(share=sizes / sizes.groupby(rates["from"]).transform("sum"))
 
 
 def in_natural_order(states: pd.Index) -> pd.Index:

@@ -39,6 +39,7 @@ TERMS = {
     "verdict",
     "check",
     "party",
+    "action",
     "outcome",
 }
 

@@ -9,7 +9,14 @@ from knowable.labels import KINDS, AnyLabel
 from knowable.notices import suggestion
 from knowable.settings.analysis import Binning, Scorecard, Screening, Split, Transforms
 from knowable.settings.base import Section
-from knowable.settings.columns import ReadPlan, event_columns, expressions, first_date_needed, source_columns
+from knowable.settings.columns import (
+    Kind,
+    ReadPlan,
+    event_columns,
+    expressions,
+    first_date_needed,
+    source_columns,
+)
 from knowable.settings.data import SIMULATED, Join, Panel, Simulate, Universe
 from knowable.settings.events import Events, StudySource
 from knowable.settings.features import PAST_OPS, Features
@@ -62,6 +69,7 @@ class Study(Section):
             *self._event_faults(),
             *timing,
             *self._model_faults(),
+            *self._weight_faults(),
             *task_faults(self),
         ]:
             raise ValueError("\n  ".join(faults))
@@ -99,8 +107,9 @@ class Study(Section):
         keys = [ours for join in self.joins for ours in join.match]
         keys += [ours for events in self.events for ours in events.match]
         is_sampled = self.panel.frequency and not self.needs_every_date
+        weight: dict[str, Kind] = {self.panel.weight: "number"} if self.panel.weight else {}
         return ReadPlan(
-            columns=source_columns(self.features, self.universe, self.label, keys),
+            columns=source_columns(self.features, self.universe, self.label, keys) | weight,
             others=self.features.has_python,
             since=first_date_needed(self.features, self.universe) if is_sampled else None,
             listed_from=self.universe.listed_from,
@@ -125,7 +134,7 @@ class Study(Section):
         return self._preparation(self.model.shapes)
 
     def _preparation(self, models: list[Candidate]) -> Preparation:
-        encodings, screens = {m.encoding for m in models}, any(m.select == "screened" for m in models)
+        encodings, screens = {m.encoding for m in models}, any(m.select != "all" for m in models)
         return Preparation(
             self.features.numeric,
             self.features.categorical,
@@ -157,6 +166,9 @@ class Study(Section):
             for name in mentioned:
                 if name not in names and not self.features.awaits_values:
                     yield f"{key}: {name!r} is not a feature. {suggestion(name, names)}"
+        for override in self.binning.overrides:
+            if override.groups and override.feature in self.features.numeric:
+                yield f"binning.overrides: {override.feature!r} is numeric, so it takes cuts and not groups."
         if not self.panel.entity:
             for key in self._needing_entities():
                 yield f"{key}: needs panel.entity, the column of ids."
@@ -166,6 +178,7 @@ class Study(Section):
         needed_first = [
             ("panel.entity", self.panel.entity),
             ("panel.date", self.panel.date),
+            ("panel.weight", self.panel.weight),
             ("universe.listed_from", self.universe.listed_from),
             *(("universe.keep", rule.column) for rule in self.universe.keep),
             *(("universe.drop", rule.column) for rule in self.universe.drop),
@@ -238,6 +251,28 @@ class Study(Section):
         yield from (f"{key}: needs panel.date, the column of dates." for key in keys)
         if self.split.folds < 2:
             yield "split.folds: undated rows need at least 2."
+
+    def _weight_faults(self) -> Iterator[str]:
+        if not (weight := self.panel.weight):
+            return
+        # A sampling rate often depends on the outcome, which it would give away.
+        if weight in self.features.behind(self.features.names):
+            yield f"panel.weight: {weight!r} is a feature, or feeds one. Remove it from the features."
+        elif self.features.has_formulas and weight in self.features.program().names:
+            yield f"panel.weight: {weight!r} is a formula, and this takes a column of a file."
+        of_label = self.label.outcome_columns if self.label else []
+        if weight in (self.panel.entity, self.panel.date, *of_label):
+            yield f"panel.weight: {weight!r} is the id, the date or the outcome. Name the column of weights."
+        if self.federated:
+            yield (
+                "panel.weight: an exchange counts every row once, and takes no weights. Remove one of the "
+                "two."
+            )
+        if any(model.resample == "smote" for model in [self.model.configured, *self.model.candidates]):
+            yield (
+                "model.resample: the rows that smote makes up have no panel.weight. Use class_weight: "
+                "balanced."
+            )
 
     def _model_faults(self) -> Iterator[str]:
         faults = set()
