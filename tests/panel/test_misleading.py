@@ -113,6 +113,14 @@ def test_a_repeat_that_the_universe_removes_yields_to_the_other(frequency):
         built(rows, universe={"keep": [{"column": "form", "values": ["B", "C"]}]}, **config)
 
 
+@pytest.mark.parametrize(("kept", "other"), ["AB", "BA"])
+def test_the_chosen_format_gives_the_label_where_the_company_has_left_the_universe(kept, other):
+    rows = grid("abcdefgh", ["2024-01-31", "2024-04-30"]).assign(form=kept, x=[10.0, 11.0] * 8, st=[0, 1] * 8)
+    universe = {"keep": [{"column": "form", "values": [kept]}], "drop": [{"column": "st", "min": 1}]}
+    frame = built(pd.concat([rows, rows.assign(form=other, x=rows["x"] * 7)]), universe=universe)
+    assert frame["x"].tolist() == [10, 11] * 8
+
+
 def test_rounding_near_zero_is_no_leak_and_an_outlier_hides_none():
     real = pd.Series([0.0] * 60 + [1e-17] * 20 + [1.0] * 19 + [1e18])
     assert not differs(real, real + 3e-16).any()

@@ -54,7 +54,7 @@ def every_date(
     """All that comes before the formulas: joins, filters, python `before_sampling`, and aggregates."""
     panel, steps = study.panel, study.features.before_sampling
     plain = with_filters(joined(sources.panel, sources.joins, panel), panel, study.universe)
-    plain = without_repeats(plain, panel, study.allows_repeats)
+    plain = without_repeats(plain, panel, study.universe, study.allows_repeats)
     aggregates = _aggregates(plain, sources, study, threads)
     frame = with_derived(plain, panel, steps, sources.folder).join(aggregates)
     if where := study.expressions.get("universe.where"):

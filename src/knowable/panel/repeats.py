@@ -7,11 +7,15 @@ import pandas as pd
 
 from knowable.errors import StudyError
 from knowable.notices import warn
-from knowable.settings.data import IN_UNIVERSE, Panel
+from knowable.panel.universe import filters_failed
+from knowable.settings.data import IN_UNIVERSE, Panel, Universe
 
 
-def without_repeats(frame: pd.DataFrame, panel: Panel, are_allowed: bool) -> pd.DataFrame:
-    """In a sorted panel, a row that the universe's filters remove yields to the others of its keys."""
+def without_repeats(frame: pd.DataFrame, panel: Panel, universe: Universe, are_allowed: bool) -> pd.DataFrame:
+    """In a sorted panel, a row that the universe's filters remove yields to the others of its keys.
+
+    If they remove all, the one that fails the fewest stays, since labels and lags still read it.
+    """
     if not (panel.entity and panel.date):
         return frame
     dates, entities = frame[panel.date].to_numpy(), frame[panel.entity].array
@@ -19,8 +23,8 @@ def without_repeats(frame: pd.DataFrame, panel: Panel, are_allowed: bool) -> pd.
     if not np.any(entities[suspects] == entities[suspects + 1]):
         return frame
     keys, inside = frame[[panel.entity, panel.date]], frame[IN_UNIVERSE]
-    has_one_inside = inside.groupby([keys[name] for name in keys]).transform("any")
-    frame = frame[inside | ~(has_one_inside | keys.duplicated())].reset_index(drop=True)
+    nearest = filters_failed(frame, panel, universe).groupby([keys[name] for name in keys]).idxmin()
+    frame = frame[inside | frame.index.isin(nearest)].reset_index(drop=True)
     if len(repeated := frame.loc[frame.duplicated(list(keys)), list(keys)]):
         example = "({}, {:%Y-%m-%d})".format(*repeated.iloc[0])
         if not are_allowed:

@@ -18,6 +18,10 @@ def with_filters(frame: pd.DataFrame, panel: Panel, universe: Universe) -> pd.Da
     return _narrowed(frame.assign(**{IN_UNIVERSE: True}), panel, _filters(frame, panel, universe))
 
 
+def filters_failed(frame: pd.DataFrame, panel: Panel, universe: Universe) -> pd.Series:
+    return sum((~met for _, _, met in _filters(frame, panel, universe)), pd.Series(0, frame.index))
+
+
 def with_condition(frame: pd.DataFrame, panel: Panel, met: pd.Series) -> pd.DataFrame:
     if not (inside := frame[IN_UNIVERSE] & met.fillna(0).astype(bool)).any():
         why = "is missing in every row" if met.isna().all() else f"leaves no row of {panel.path}"
