@@ -225,3 +225,11 @@ def test_rows_that_share_an_entity_and_a_date_are_replayed_each_by_itself():
         python_step("return panel['x'] - panel['x'].mean()"),
     ]
     assert causes(audit(steps, rows, label=DEFAULTS)).keys() - {"model"} == {"mine"}
+
+
+def test_neutralising_on_the_outcome_is_a_leak():
+    features = {"numeric": ["x"], "neutralise": ["y"]}
+    study = study_of(market(), features=features, label=DEFAULTS, split={"holdout_start": "2100-01-01"})
+    panel = build_panel(sources := reader_of(study).read(), study)
+    (found,), _ = replay_at(panel["date"].max(), sources, panel, study)
+    assert (found["status"], found["cause"]) == ("leak", "labels")

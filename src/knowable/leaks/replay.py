@@ -105,13 +105,13 @@ def _features(frame: pd.DataFrame, study: Study, with_labels: bool = False) -> p
 
 def _as_known_on(date: pd.Timestamp, sources: Sources, study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The features from the sources cut at `date`; then with labels, and with later outcomes in view."""
-    label, known = study.label, sources.as_of(date)
+    label, features, known = study.label, study.features, sources.as_of(date)
     assert label
     # The real run has given these warnings, with the right counts.
     with warnings.catch_warnings(action="ignore", category=StudyWarning):
         try:
             frame = concealed = build_panel(known, study)
-            if label.outcome_columns and (study.features.derived or study.features.has_formulas):
+            if label.outcome_columns and (features.derived or features.has_formulas or features.neutralise):
                 concealed = build_panel(known, study, partial(label.as_of, date, panel=study.panel))
         except StudyError as error:
             raise StudyError(f"In the leak replay, whose data stop at {date:%Y-%m-%d}: {error}") from None
