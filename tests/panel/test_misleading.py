@@ -141,7 +141,8 @@ def test_old_bytecode_never_stands_in_for_an_edited_helper():
 @pytest.mark.parametrize(
     "read", ["pd.read_csv('look' + 'up.csv')", "__import__('pyarrow.csv').csv.read_csv('lookup.csv')"]
 )
-def test_an_undeclared_read_is_noticed(read):
+def test_an_undeclared_read_is_noticed(read, monkeypatch):
+    monkeypatch.setattr("sys.base_prefix", str(Path.cwd().parent))  # as for a study in /usr/src
     Path("lookup.csv").write_text("v\n1\n")
     step, rows = python_step(f"{read}\nreturn panel['x']"), grid("a", ["2024-01-31"])
     with pytest.warns(StudyWarning, match=r"inputs: \[lookup.csv\]"):

@@ -56,10 +56,10 @@ def reads_noticed(step: Derived) -> Iterator[None]:
     )
     opened |= {node.value for node in constants if isinstance(node.value, str) and "." in node.value}
     study, declared = Path.cwd(), {Path(os.path.abspath(file)) for file in step.inputs}  # noqa: PTH100
+    # An environment may lie in the study. The study may also lie in Python's prefix, as /usr/src/app does.
+    pythons = [prefix for prefix in (sys.prefix, sys.base_prefix) if not study.is_relative_to(prefix)]
     for file in sorted({Path(os.path.abspath(name)) for name in opened if os.path.isfile(name)} - declared):  # noqa: PTH100, PTH113
-        is_code = file.suffix in (".py", ".pyc") or any(
-            map(file.is_relative_to, (sys.prefix, sys.base_prefix))
-        )
+        is_code = file.suffix in (".py", ".pyc") or any(map(file.is_relative_to, pythons))
         if file.is_relative_to(study) and not is_code:
             name = file.relative_to(study).as_posix()
             texts = worded("undeclared_input", name=step.name, file=name)
