@@ -104,3 +104,8 @@ def test_a_file_of_formulas_becomes_part_of_the_config():
     assert study.features.numeric == ["x", "f"] and dumped["features"]["numeric"] == ["x"]
     assert Study.model_validate(dumped) == study
     np.testing.assert_allclose(built(ROWS, features=dumped["features"])["f"], 2 * (ROWS["x"] + 1))
+
+
+def test_a_derived_step_that_is_no_feature_may_use_a_helper():
+    features = {"formulas": {"_h": "x + 1"}, "derived": [{"name": "d", "op": "log", "of": "_h"}]}
+    assert built(ROWS, features=features | {"numeric": ["x"]})["d"].tolist() == close_to(np.log1p(ROWS["x"]))

@@ -15,6 +15,7 @@ from knowable.panel.sources import Sources
 from knowable.panel.universe import with_condition, with_filters, with_period
 from knowable.panel.values import numbers
 from knowable.reading.limits import MAX_CATEGORIES
+from knowable.settings.columns import formula_names
 from knowable.settings.data import IN_UNIVERSE, IS_NEW, Panel
 from knowable.settings.features import Features
 from knowable.settings.study import Study
@@ -31,21 +32,18 @@ def build_panel(
 ) -> pd.DataFrame:
     """Every row, in the universe or not. `conceal` hides from the features what was not yet known."""
     frame, features = every_date(sources, study, conceal, threads), study.features
+    is_labelled = IS_NEW not in frame
     if features.has_formulas:
-        program = features.program()
-        of_label = [name for _, name in study.label.columns if name] if study.label else []
-        needed = features.behind([*features.names, *features.neutralise, *of_label])
-        names = [name for name in program.names if name in needed]
+        program, names = features.program(), formula_names(features, study.label if is_labelled else None)
         frame = frame.join(computed(program.only(names), frame, study, threads=threads))
         frame = frame.drop(columns=list(program.aggregates(names)))
     if study.needs_every_date:
         frame = at_frequency(frame, study.panel)
     frame = with_period(frame, study.panel, study.universe)
     frame = with_derived(frame, study.panel, features.after_sampling, sources.folder)
-    # Last, so that no feature can see it.
-    return (
-        study.label.with_events(frame, sources, study.panel) if study.label and IS_NEW not in frame else frame
-    )
+    if sources.events and study.label and is_labelled:  # last, so that no feature can see it
+        return study.label.with_events(frame, sources, study.panel)
+    return frame
 
 
 def every_date(

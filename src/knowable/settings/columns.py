@@ -40,15 +40,15 @@ def expressions(universe: Universe, label: "Label | None") -> dict[str, str]:
 def formulas_in_use(features: Features, universe: Universe, label: "Label | None") -> "Program":
     """Those behind the features, the universe and the label."""
     others = expressions(universe, label)
-    needed = features.behind(
-        [
-            *features.names,
-            *features.neutralise,
-            *(name for _, name in (label.columns if label else []) if name),
-        ]
-    )
-    program = features.program(others)
-    return program.only([*(name for name in program.names if name in needed), *others])
+    return features.program(others).only([*formula_names(features, label), *others])
+
+
+def formula_names(features: Features, label: "Label | None") -> list[str]:
+    """Those behind the features and the label's columns. Every derived step is computed, listed or not."""
+    of_label = [name for _, name in label.columns if name] if label else []
+    derived = [step.name for step in features.derived]
+    needed = features.behind([*features.names, *features.neutralise, *derived, *of_label])
+    return [name for name in features.program().names if name in needed]
 
 
 def event_columns(
