@@ -68,6 +68,12 @@ def test_a_value_outside_the_universe_refits_nothing(study):
     assert study.manifest["stages"]["read"]["reason"] == "changed inputs: data/panel.parquet"
 
 
+def test_another_quantile_computes_no_feature_again(study):
+    study.config = STOCKS | {"label": STOCKS["label"] | {"quantile": 0.7}}
+    study.run("results/data/rows.parquet")
+    assert study.stages("computed") == {"labels"}
+
+
 def test_more_memory_refits_nothing(study):
     study.config = STOCKS | {"resources": {"memory_gb": 9}}
     study.run()

@@ -1,6 +1,15 @@
 # From the sources to labelled rows with all their features.
 
 
+# Less than the replay reads, so that another quantile or horizon computes no feature again.
+PANEL = [key for key in BUILDING if key not in ("features", "label")]
+PANEL += ["label.columns" if study.label and not study.events else "label"]
+if study.needs_every_date or study.events:
+    PANEL += ["features"]
+else:
+    PANEL += [f"features.{key}" for key in ("before_sampling", "after_sampling", "has_formulas")]
+
+
 use rule small as panel with:
     input:
         **SOURCES,
@@ -8,7 +17,7 @@ use rule small as panel with:
         panel="results/data/panel.parquet",
     threads: conductor.cores if study.features.has_formulas else 1
     params:
-        settings=uses(*BUILDING),
+        settings=uses(*PANEL),
 
 
 if study.label:
