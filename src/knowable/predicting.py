@@ -22,7 +22,7 @@ from knowable.panel.sources import SourceReader, Sources
 from knowable.reading.table import column_names, find_column, read_table
 from knowable.runs.queries import afresh
 from knowable.runs.saved_model import FOLDS, PIPELINE, ROWS, SavedModel
-from knowable.settings.columns import formulas_in_use
+from knowable.settings.columns import ReadPlan, formula_names, formulas_in_use
 from knowable.settings.data import IS_NEW, Source
 from knowable.settings.features import CROSS_SECTION_OPS, PAST_OPS, Features
 from knowable.settings.study import Study
@@ -94,6 +94,7 @@ def _relative(features: Features) -> list[str]:
     relative = [
         name for name in formulas if name in features.names and features.program().uses_cross_section(name)
     ]
+    relative = features.numeric if features.is_adjusted_by_date else relative
     return [*relative, *(step.name for step in features.derived if step.op in CROSS_SECTION_OPS)]
 
 
@@ -131,14 +132,14 @@ def with_event_files(model: SavedModel, files: Mapping[str, Path]) -> SavedModel
         meant = suggestion(name, names) if names else "This study has none."
         raise StudyError(f"--events: {name!r} is not a table of events. {meant}")
     events = [_laid_out_like(one, files[one.name]) if one.name in files else one for one in study.events]
-    return replace(model, study=study.model_copy(update={"events": events}))
+    return replace(model, study=study.model_copy(update={"events": events}), own_study=study)
 
 
 def _only(selected: list[str], features: Features) -> Features:
     """A new file need not have the columns behind features that were screened out."""
     if features.has_python:  # which may read any of them
         return features
-    needed = features.behind(selected)
+    needed = features.behind([*selected, *features.neutralise])
     narrowed = {
         key: [name for name in getattr(features, key) if name in selected]
         for key in ("numeric", "categorical")
@@ -151,6 +152,8 @@ def _only(selected: list[str], features: Features) -> Features:
 def _sources(study: Study, file: Path | None, folder: Path) -> tuple[Sources, Counter[str]]:
     """The sources, whose panel says which rows were asked about, and the new cells that carried a unit."""
     panel, plan = study.panel, study.read_plan
+    if not plan.others:  # only a python feature could want the label's columns
+        plan = replace(plan, columns=_unlabelled(study).columns)
     reader = SourceReader(study.sources, plan, folder) if not file else _reader_of(file, study, folder)
     sources = reader.read()
     rows = sources.panel.assign(**{IS_NEW: True})
@@ -168,6 +171,8 @@ def _sources(study: Study, file: Path | None, folder: Path) -> tuple[Sources, Co
             )
             for one in (own, rows)
         )
+        if _has_windows(study):
+            _warn_of_a_gap(own[panel.date], rows[panel.date])
         rows = pd.concat([own[~theirs.isin(ours)].assign(**{IS_NEW: False}), rows])
         rows = rows.sort_values([panel.entity, panel.date], ignore_index=True)
     return replace(sources, tables=sources.tables | {"panel": rows}), reader.rescaled
@@ -178,21 +183,42 @@ def _reader_of(file: Path, study: Study, folder: Path) -> SourceReader:
     for key in filter(None, (study.panel.entity, study.panel.date)):
         if not find_column(key, column_names(laid_out)):
             raise StudyError(f"{file} has no column {key!r}. New rows need the panel's id and date columns.")
-    unlabelled = study.model_copy(update={"label": None}).read_plan
-    plan = replace(study.read_plan, columns=unlabelled.columns, events=unlabelled.events, since=None)
-    return SourceReader(study.sources | {"panel": laid_out}, plan, folder)
+    return SourceReader(study.sources | {"panel": laid_out}, replace(_unlabelled(study), since=None), folder)
+
+
+def _unlabelled(study: Study) -> ReadPlan:
+    """Without the columns that only the label needs. The others are read as they were in training."""
+    plan, fewer = study.read_plan, study.model_copy(update={"label": None}).read_plan
+    columns = {name: kind for name, kind in plan.columns.items() if name in fewer.columns}
+    return replace(plan, columns=columns, events=fewer.events)
 
 
 def _needs_other_rows(study: Study) -> bool:
+    assert study.label
     features = study.features
-    if features.has_formulas or study.expressions:
-        program = features.program(study.expressions)
-        used = features.behind(features.names) | {"universe.where"}
-        if not all(
-            program.is_row_by_row(name) for name in [*program.names, *study.expressions] if name in used
-        ):
-            return True
+    if features.is_adjusted_by_date or study.label.task == "factors":  # whose buckets are ranks
+        return True
+    if not all(features.program(study.expressions).is_row_by_row(name) for name in _formulas_used(study)):
+        return True
     return any(step.op in (*PAST_OPS, *CROSS_SECTION_OPS, "python") for step in features.derived)
+
+
+def _has_windows(study: Study) -> bool:
+    return any(study.features.program(study.expressions).uses_time(name) for name in _formulas_used(study))
+
+
+def _formulas_used(study: Study) -> list[str]:
+    names = formula_names(study.features, None) if study.features.has_formulas else []
+    return [*names, *study.expressions.keys() & {"universe.where"}]
+
+
+def _warn_of_a_gap(own: pd.Series, new: pd.Series) -> None:
+    """A window counts the dates that there are, so it would reach across those that neither file has."""
+    usual = own.drop_duplicates().sort_values().diff().max()
+    dates = pd.concat([own, new]).drop_duplicates().sort_values(ignore_index=True)
+    if (is_after_a_gap := (dates.diff() > usual) & (dates > own.max())).any():
+        first = is_after_a_gap.idxmax()
+        warn("gap_before_new_rows", last=dates[first - 1], next=dates[first])
 
 
 def _laid_out_like(source: S, file: Path) -> S:

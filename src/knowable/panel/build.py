@@ -108,7 +108,7 @@ def feature_rows(frame: pd.DataFrame, panel: Panel, features: Features) -> pd.Da
                 f"features.categorical: {name!r} has {count:,} categories, and the limit is "
                 f"{MAX_CATEGORIES:,}. An id or free text is no feature; a quantity belongs under numeric."
             )
-    if features.neutralise or features.normalise != "none":
+    if features.is_adjusted_by_date:
         from knowable.panel.sections import within_dates
 
         values = pd.DataFrame({name: columns[name] for name in features.numeric})

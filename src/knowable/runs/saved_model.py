@@ -32,6 +32,7 @@ class SavedModel:
     own_files: list[Path]
     digests: dict[str, str]  # of the run's inputs and results
     chosen: Candidate
+    own_study: Study | None = None  # where `study` reads the new rows' events in place of its own
 
 
 def refuse_changed(files: Iterable[Path], digests: dict[str, str], folder: Path) -> None:

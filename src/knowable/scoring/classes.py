@@ -20,7 +20,8 @@ from knowable.splits.purge import known_before
 def score(model: SavedModel, date: dt.date | None, file: Path | None, refit: bool) -> Scored:
     if not refit:
         return predict(model, date, file)
-    study = model.study.model_copy(update={"universe": model.study.universe.model_copy(update={"end": None})})
+    study = model.own_study or model.study
+    study = study.model_copy(update={"universe": study.universe.model_copy(update={"end": None})})
     assert study.label
     with warnings.catch_warnings(action="ignore", category=StudyWarning):  # the run has given these
         decision = predict(model, date, file).table["date"].min()

@@ -40,6 +40,9 @@ def score(saved: SavedModel, date: dt.date | None, file: Path | None, refit: boo
         raise StudyError(f"None of the {len(asked):,} row(s) to score is in the study's universe.")
     if outside := len(asked) - is_asked.sum():
         notes.append(f"{outside:,} row(s) are outside the study's universe, and were not scored.")
+    if file:
+        fewest = rows["feature_date"].value_counts().min()
+        notes.append(f"Each row is compared with {fewest:,} or more of its date.")
     decision = asked.min() if refit else decision
     model = (
         _refitted(saved, timeline, decision)

@@ -163,6 +163,10 @@ class Features(Section):
         return bool(self.formulas or self.sets)
 
     @property
+    def is_adjusted_by_date(self) -> bool:
+        return bool(self.neutralise) or self.normalise != "none"
+
+    @property
     def awaits_values(self) -> bool:
         """Of a set's `by`, which are read from its events. Until then, some features have no name."""
         return any(one.by and not one.values for one in self.sets)

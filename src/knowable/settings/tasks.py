@@ -36,5 +36,5 @@ def task_faults(study: "Study") -> Iterator[str]:
         yield "model.metric: a return label takes rank_ic, and no other label does."
     if is_factors and study.federated:
         yield "federated: an exchange needs a label of two classes, and a return is none."
-    if (study.features.neutralise or study.features.normalise != "none") and not study.panel.date:
+    if study.features.is_adjusted_by_date and not study.panel.date:
         yield "features: neutralise and normalise work date by date, and need panel.date."

@@ -1,0 +1,86 @@
+"""A row gets the same score from a new file as from the study's own panel."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from knowable import scoring
+from knowable.artifacts import write_frame
+from knowable.errors import StudyWarning
+from knowable.modelling.pipeline import fit_pipeline
+from knowable.modelling.saving import save_pipeline
+from knowable.predicting import with_event_files
+from knowable.runs.saved_model import FOLDS, PIPELINE, ROWS, SavedModel
+from knowable.splits.partition import partition_rows
+from tests.panel.helpers import close_to, grid, rows_of, study_of
+
+DATES = pd.date_range("2022-01-31", "2025-06-30", freq="ME")
+PANEL = grid("abcdefghijkl", DATES).assign(size=lambda rows: rows["x"].to_numpy()[::-1] + 1)
+LAST = PANEL[PANEL["date"] == DATES[-1]]
+
+
+def model_of(**config):
+    study = study_of(PANEL, **config)
+    rows = rows_of(study)
+    for folder in (ROWS.parent, PIPELINE.parent):
+        folder.mkdir(parents=True)
+    write_frame(rows, ROWS)
+    write_frame(partition_rows(rows, study.split, study.seed).to_frame(rows), FOLDS)
+    save_pipeline(fit_pipeline(rows, study.model.configured, study.preparation), PIPELINE)
+    return SavedModel(Path(), study, "Model", [], [], {}, study.model.configured)
+
+
+def scored(model, rows=None, refit=False):
+    if rows is not None:
+        rows.to_parquet("new.parquet", index=False)
+    file = None if rows is None else Path("new.parquet")
+    return scoring.score(model, file=file, refit=refit).table["probability"].tolist()
+
+
+LOG_SIZE = {"name": "log_size", "op": "log", "of": "size"}
+
+
+@pytest.mark.parametrize(
+    "features",
+    [
+        {"normalise": "rank"},
+        {"neutralise": ["size"]},
+        {"neutralise": ["log_size"], "derived": [LOG_SIZE]},
+        {"neutralise": ["_was"], "formulas": {"_was": "lag(size, 1)"}},
+    ],
+)
+def test_a_few_new_rows_are_adjusted_among_all_of_their_date(features):
+    model = model_of(features=features | {"numeric": ["x"]})
+    assert scored(model, LAST.head(3)) == close_to(scored(model)[:3])
+
+
+@pytest.mark.parametrize(
+    "features", [{"formulas": {"_price": "2 * size"}}, {"derived": [LOG_SIZE | {"name": "_price"}]}]
+)
+def test_new_rows_need_nothing_that_only_the_label_is_made_from(features):
+    model = model_of(features=features | {"numeric": ["x"]}, label={"column": "_price"})
+    assert scored(model, LAST.drop(columns="size")) == close_to(scored(model))
+
+
+@pytest.mark.filterwarnings("error:No row is dated between")
+def test_a_window_that_reaches_across_absent_dates_is_warned_of():
+    model = model_of(features={"formulas": {"trend": "ts_mean(x, 3)"}})
+    scored(model, LAST.assign(date=pd.Timestamp("2025-07-31")))
+    with pytest.warns(StudyWarning, match="between 2025-06-30 and 2025-12-31"):
+        scored(model, LAST.assign(date=pd.Timestamp("2025-12-31")))
+
+
+def test_a_refit_learns_from_the_studys_own_events_and_not_from_the_new_rows():
+    events = PANEL.sample(frac=0.6, random_state=0).assign(
+        date=lambda rows: rows["date"] - np.timedelta64(9, "D")
+    )
+    events.to_parquet("txn.parquet", index=False)
+    events[events["date"] > "2025-01-01"].to_parquet("recent.parquet", index=False)
+    model = model_of(
+        events=[{"name": "txn", "path": "txn.parquet", "date": "date"}],
+        features={"formulas": {"spent": "txn.sum(x, days=60)"}},
+    )
+    recent = with_event_files(model, {"txn": Path("recent.parquet")})
+    assert scored(recent, refit=True) == close_to(scored(model, refit=True))
