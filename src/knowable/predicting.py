@@ -90,6 +90,8 @@ def predict(
 
 
 def _relative(features: Features) -> list[str]:
+    if features.neutralise or features.normalise != "none":
+        return features.numeric
     formulas = features.program().features if features.has_formulas else []
     relative = [
         name for name in formulas if name in features.names and features.program().uses_cross_section(name)
