@@ -7,12 +7,24 @@ import pandas as pd
 import pytest
 import yaml
 
-from knowable.errors import StudyError
+from knowable.errors import StudyError, StudyWarning
+from knowable.panel.build import feature_rows
 from knowable.panel.cautions import check_formula_names
 from knowable.settings.data import IN_UNIVERSE
 from knowable.settings.loading import load_study
 from knowable.settings.study import Study
-from tests.panel.helpers import PANEL, built, close_to, days, grid, nan, python_step, reader_of, study_of
+from tests.panel.helpers import (
+    PANEL,
+    built,
+    close_to,
+    days,
+    grid,
+    nan,
+    panel_of,
+    python_step,
+    reader_of,
+    study_of,
+)
 
 DAYS = pd.bdate_range("2024-01-01", "2024-03-29")
 ROWS = grid("abc", DAYS)
@@ -109,3 +121,17 @@ def test_a_file_of_formulas_becomes_part_of_the_config():
 def test_a_derived_step_that_is_no_feature_may_use_a_helper():
     features = {"formulas": {"_h": "x + 1"}, "derived": [{"name": "d", "op": "log", "of": "_h"}]}
     assert built(ROWS, features=features | {"numeric": ["x"]})["d"].tolist() == close_to(np.log1p(ROWS["x"]))
+
+
+def test_codes_that_look_like_numbers_are_not_neutralised_on_in_silence():
+    rows = grid("abcdef", DAYS[:1]).assign(sector=[801010, 801020, 801950] * 2)
+    with pytest.warns(StudyWarning, match="'sector' as a quantity"):
+        rows_with(rows, neutralise=["sector"])
+    derived = [{"name": "group", "op": "fill", "of": "sector", "value": "unknown"}]
+    left = rows_with(rows, neutralise=["group"], derived=derived)["x"]
+    assert left.tolist() == close_to(rows["x"] - rows.groupby("sector")["x"].transform("mean"))
+
+
+def rows_with(rows, **features):
+    study = study_of(rows, features={"numeric": ["x"], **features})
+    return feature_rows(panel_of(study), study.panel, study.features)

@@ -45,3 +45,8 @@ kept_repeats:
 undeclared_input:
   en: "The feature {name!r} reads {file}. Say so with inputs: [{file}]."
   zh: "特征 {name!r} 读取了 {file}，请用 inputs: [{file}] 声明。"
+numbered_groups:
+  en: >-
+    neutralise takes {column!r} as a quantity, though it has only {count} whole values. If they are codes, neutralise
+    on a text copy: {{name: group, op: fill, of: {column}, value: unknown}}.
+  zh: "neutralise 把 {column!r} 当作数值，但它只有 {count} 个整数取值。若它是行业等代码，请改用其文本副本：{{name: group, op: fill, of: {column}, value: unknown}}。"

@@ -8,12 +8,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from knowable.formulas.engine.groups import Groups
 from knowable.formulas.engine.sections import average_rank, cs_count, cs_residual, cs_winsor, cs_zscore
+from knowable.notices import warn
 
 Floats = NDArray[np.float64]
+MOST_CODES = 400  # so few whole numbers may well be the codes of industries
 
 
 def neutralised(dates: Groups, others: pd.DataFrame) -> Callable[[ArrayLike], Floats]:
     """Gives what least squares on the others leaves of a column. Text enters as dummies."""
+    for name, column in others.select_dtypes("number").items():
+        if 2 < len(levels := column.dropna().unique()) <= MOST_CODES and (levels % 1 == 0).all():
+            warn("numbered_groups", column=name, count=len(levels))
     numbers = [column.to_numpy(float) for _, column in others.items() if column.dtype.kind in "fiub"]
     codes = [
         pd.factorize(column, sort=True)[0] for _, column in others.items() if column.dtype.kind not in "fiub"
