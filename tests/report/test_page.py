@@ -250,7 +250,7 @@ def test_a_warning_is_in_the_reports_language(opened, hostile):
 
 def test_chinese_renders_in_every_figure(hostile):
     logs = list(hostile.path.glob("logs/*_figure*.log"))
-    assert len(logs) == 7 and not [
+    assert len(logs) == 8 and not [
         log for log in logs if re.search("Glyph|findfont", log.read_text(encoding="utf-8"))
     ]
 

@@ -98,7 +98,7 @@ CLAIMS |= {
         5,
     ],
     "factor_ic": lambda t, s: [min(len(set(t["feature"])), 8)],
-    "ic_decay": lambda t, s: most(t, "rank_ic", "feature", "rank_ic", "horizon", key=abs),
+    "ic_decay": lambda t, s: [0, *most(t, "rank_ic", "feature", "rank_ic", "horizon", key=abs)],
     "bucket_returns": lambda t, s: [1, *most(t, "excess_return", "feature", "bucket", "excess_return")],
     "factor_summary": lambda t, s: [
         sum(t["selected"]),
