@@ -13,7 +13,7 @@ PRELOADED = [
     "snakemake.dag",
     "knowable.cli",
     "knowable.drafting.config",
-    "knowable.predicting",
+    "knowable.scoring.classification",
     "knowable.comparing.printing",
     "knowable.figures.canvas",
     "knowable.orchestration.conductor",

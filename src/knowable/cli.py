@@ -210,9 +210,9 @@ def predict(
 ) -> None:
     """Score rows that have no label yet."""
     from knowable import scoring
-    from knowable.predicting import with_event_files
     from knowable.report.export import FORMATS, export
     from knowable.runs.saved_model import saved_model
+    from knowable.scoring.narrowing import with_event_files
     from knowable.settings.base import year_first_date
 
     try:

@@ -11,8 +11,8 @@ from knowable.artifacts import write_frame
 from knowable.errors import StudyWarning
 from knowable.modelling.pipeline import fit_pipeline
 from knowable.modelling.saving import save_pipeline
-from knowable.predicting import with_event_files
 from knowable.runs.saved_model import FOLDS, PIPELINE, ROWS, SavedModel
+from knowable.scoring.narrowing import with_event_files
 from knowable.splits.partition import partition_rows
 from tests.panel.helpers import close_to, grid, rows_of, study_of
 

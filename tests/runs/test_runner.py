@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from knowable.predicting import predict
 from knowable.runs.runner import Runner
 from knowable.runs.saved_model import saved_model
 from knowable.runs.stage import Stage
+from knowable.scoring.classification import predict
 from knowable.settings.loading import load_study
 
 SCRIPT = """

@@ -16,18 +16,10 @@ from knowable.cards.card import Card, load_card
 from knowable.errors import StudyError
 from knowable.notices import suggestion, warn
 from knowable.panel.build import feature_rows
-from knowable.predicting import (
-    S,
-    Scored,
-    asked_rows,
-    for_scoring,
-    laid_out_like,
-    needs_other_rows,
-    new_panel,
-    reading_events,
-    with_keys,
-)
 from knowable.reading.locate import source_files
+from knowable.scoring.asked import Scored, asked_rows, with_keys
+from knowable.scoring.narrowing import S, for_scoring, laid_out_like, reading_events
+from knowable.scoring.new_rows import needs_other_rows, new_panel
 from knowable.settings.cards import FILES
 from knowable.settings.data import Join, Panel, Universe
 from knowable.settings.study import Study

@@ -21,9 +21,10 @@ from knowable.labels.returns import Return
 from knowable.panel.build import every_date
 from knowable.panel.event_features import warn_of_missed_events
 from knowable.panel.sampling import at_frequency
-from knowable.predicting import Scored, _on_dates, _sources, _warn_of_other_units
 from knowable.runs.queries import afresh
 from knowable.runs.saved_model import DATES, FACTOR_MODEL, REGRESSOR, ROWS, SavedModel, refuse_changed
+from knowable.scoring.asked import Scored, on_dates
+from knowable.scoring.new_rows import warn_of_other_units, with_new_rows
 from knowable.settings.data import IS_NEW
 
 
@@ -33,10 +34,10 @@ def score(saved: SavedModel, date: dt.date | None, file: Path | None, refit: boo
     timeline = Timeline(read_frame(folder / DATES), study.split)
     decision, notes = timeline.partition.final.decision_date, list[str]()
     with afresh(study, folder, notes.append, skipped=[]) as current:
-        sources, rescaled = _sources(current, file, folder)
+        sources, rescaled = with_new_rows(current, file, folder)
     bars = every_date(sources, study)
     asked = at_frequency(bars[[panel.entity, panel.date, IS_NEW]], panel).query(IS_NEW)[panel.date]
-    asked = asked[_on_dates(asked, decision, date, file, notes)]
+    asked = asked[on_dates(asked, decision, date, file, notes)]
     # A row is ranked among all of its date, asked about or not.
     rows = (rows := universe_rows(bars, study))[rows["feature_date"].isin(asked)]
     is_asked = bars[IS_NEW].to_numpy()[rows[BAR]]
@@ -45,7 +46,7 @@ def score(saved: SavedModel, date: dt.date | None, file: Path | None, refit: boo
     if outside := len(asked) - is_asked.sum():
         notes.append(f"{outside:,} row(s) are outside the study's universe, and were not scored.")
     if file:
-        _warn_of_other_units(rescaled, study, folder)
+        warn_of_other_units(rescaled, study, folder)
         fewest = rows["feature_date"].value_counts().min()
         notes.append(f"Each row is ranked among {fewest:,} or more of its date.")
     if study.events:
