@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet as pq
 
+from knowable.parquet import read_frame as read_frame
 from knowable.splits.partition import Partition
 
 
@@ -42,10 +43,6 @@ def read_table(path: Path, text: list[str] | None = None, rows: int | None = Non
 def write_frame(frame: pd.DataFrame, path: Path) -> None:
     # Page boundaries would otherwise follow the chunks in which the source happened to be read.
     pq.write_table(pa.Table.from_pandas(frame, preserve_index=False).combine_chunks(), path)
-
-
-def read_frame(path: Path, columns: list[str] | None = None) -> pd.DataFrame:
-    return pd.read_parquet(path, columns=columns)
 
 
 def write_digest(column: pd.Series, path: Path) -> None:

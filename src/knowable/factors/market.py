@@ -16,6 +16,7 @@ from knowable.formulas.engine.sections import average_rank
 from knowable.panel.build import expressed
 from knowable.panel.sampling import at_frequency
 from knowable.panel.universe import with_period
+from knowable.parquet import read_frame
 from knowable.settings.data import IN_UNIVERSE
 from knowable.settings.study import Study
 
@@ -103,9 +104,7 @@ class Market:
     def stored(cls, dates: Path, rows: Path, horizons: int | None = 1) -> Self:
         """With so many of the horizons, or all."""
         ranks = [name for name in pq.read_schema(rows).names if name.startswith(RANK)]
-        return cls(
-            pd.read_parquet(dates), pd.read_parquet(rows, columns=["label", EARLIER, *ranks[:horizons]])
-        )
+        return cls(read_frame(dates), read_frame(rows, ["label", EARLIER, *ranks[:horizons]]))
 
     @cached_property
     def bounds(self) -> NDArray[np.int64]:

@@ -25,7 +25,7 @@ def write_values(keys: pd.DataFrame, names: list[str], values: NDArray[np.float3
     """By entity and date. NaN is missing."""
     table = pa.Table.from_pandas(keys, preserve_index=False).replace_schema_metadata()
     for name, column in zip(names, values, strict=True):
-        table = table.append_column(name, pa.array(column, from_pandas=True))
+        table = table.append_column(name, pa.array(column, mask=np.isnan(column)))
     # Neither a dictionary nor compression gains anything on such floats.
     options = {"use_dictionary": list(keys), "write_statistics": list(keys)}
     pq.write_table(table, path, ROW_GROUP, compression=dict.fromkeys(keys, "snappy"), **options)
@@ -80,12 +80,14 @@ class Store:
         for run in runs(np.append(0, sizes.cumsum()), range(len(dates)), BLOCK_CELLS // len(self.names)):
             some, counts = dates[run.start : run.stop], sizes[run.start : run.stop]
             whole = slice(self.bounds[some[0]], self.bounds[some[-1] + 1])
-            rows = whole if dates.step == 1 else np.hstack([np.arange(*self.bounds[d : d + 2]) for d in some])
+            parts = [whole] if dates.step == 1 else [slice(*self.bounds[date : date + 2]) for date in some]
+            rows = whole if dates.step == 1 else np.r_[tuple(parts)]
             block, line = np.empty((len(self.names) + spare, counts.sum())), 0
             for number, names in enumerate(self.groups):
                 lines = slice(line, line := line + len(names))
                 if how == "rank":
-                    block[lines] = _opened(self.ranks[number])[:, rows]
+                    ranks = np.asarray(_opened(self.ranks[number]))
+                    np.concatenate([ranks[:, part] for part in parts], axis=1, out=block[lines])
                 else:
                     values = _read(self.values[number], names, whole)
                     block[lines] = for_a_model(values, np.append(0, counts.cumsum()), how)

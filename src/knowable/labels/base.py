@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 class Label(Section):
     task: ClassVar[str] = "classification"  # names its `Task`, and the file of rules for that task's tables
+    fitted_by: ClassVar[str] = "knowable.modelling.search"  # a module for idle workers to import
     sections: ClassVar[list[str]] = [
         "data",
         "splits",

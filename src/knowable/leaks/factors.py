@@ -1,7 +1,7 @@
 """The replay of a factor study: the last dates up to a decision, from the cut sources, unrounded."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, cast
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from knowable.errors import StudyError, StudyWarning
 from knowable.factors.groups import recipe_of
-from knowable.factors.market import BAR, in_order, returns_of, universe_rows
+from knowable.factors.market import BAR, by_date, in_order, returns_of, universe_rows
 from knowable.factors.models import Fitter
 from knowable.factors.store import for_a_model
 from knowable.factors.timeline import span
@@ -25,38 +25,64 @@ from knowable.settings.model import Candidate
 from knowable.settings.study import Study
 from knowable.splits.purge import Fold
 
+Table = Callable[[], pd.DataFrame]
 REPLAYED_DATES = 20
 AT_ONCE = 200  # factors
 
 
 def replay_at(
-    date: pd.Timestamp, sources: Sources, bars: pd.DataFrame, rows: pd.DataFrame, study: Study, threads: int
+    date: pd.Timestamp,
+    sources: Callable[[], Sources],
+    bars: Table,
+    rows: Table,
+    study: Study,
+    folder: Path,
+    threads: int,
 ) -> tuple[list[dict[str, Any]], pd.DataFrame]:
-    """Each factor's comparison, and for the refit the decision date's values as known then."""
+    """Each factor's comparison, and for the refit the decision date's values as known then.
+
+    The large tables come as functions that read them, so that one copy of the panel is held at a time.
+    """
     with warnings.catch_warnings(action="ignore", category=StudyWarning):
+        recent = _recent(rows(), date)
+        real = list(_values(bars(), recent, study, folder, threads))
         try:
-            cut = every_date(sources.as_of(date), study)
+            cut = every_date(sources().as_of(date), study).astype({study.panel.entity: "category"})
         except StudyError as error:
             raise StudyError(f"In the leak replay, whose data stop at {date:%Y-%m-%d}: {error}") from None
-        cut = cut.astype({study.panel.entity: bars[study.panel.entity].dtype})
-        known, rows = universe_rows(cut, study), rows[rows["feature_date"] <= date]
-        since = rows["feature_date"].drop_duplicates().iloc[-REPLAYED_DATES:].min()
-        recent, recent_then = (one[one["feature_date"] >= since].sort_values(BAR) for one in (rows, known))
+        known = universe_rows(cut, study)
         found: list[Comparison] = []
         today: dict[str, pd.Series] = {}
-        sides = (
-            _values(*side, study, sources.folder, threads) for side in ((bars, recent), (cut, recent_then))
-        )
-        for real, then in zip(*sides, strict=True):
-            then = then.reindex(real.index)
-            found += [compare_feature(date, real[name], then[name], then[name]) for name in real]
+        for one, then in zip(real, _values(cut, _recent(known, date), study, folder, threads), strict=True):
+            then = then.reindex(one.index)
+            found += [compare_feature(date, one[name], then[name], then[name]) for name in one]
             today |= dict(then.xs(date, level="feature_date").items())
+        label = cast(Return, study.label).model_copy(update={"horizons": []})
+        known["label"] = returns_of(known, cut, study, label)["label"].to_numpy()
+        del cut
+        confirmed = _confirmed_until(rows(), known, date)
         if study.features.has_python and any(each.status == "leak" for each in found):
-            found, today = _without_random(found, today, sources, bars, recent, study, date)
-        confirmed = _labels_confirmed_until(rows, known, cut, study)
+            # A factor that differs between two builds on the same data is random, and no leak can be shown.
+            again = zip(
+                real, _values(every_date(sources(), study), recent, study, folder, threads), strict=True
+            )
+            random = {name for one, other in again for name in one if differs(one[name], other[name]).any()}
+            day, today = f"{date:%Y-%m-%d}", {name: today[name] for name in today if name not in random}
+            found = [
+                Comparison(day, one.subject, 0, 0, "random") if one.subject in random else one
+                for one in found
+            ]
     values = pd.DataFrame(today).reset_index(drop=True)
     values.attrs["labels_confirmed_until"] = f"{confirmed:%Y-%m-%d}"
     return [asdict(each) | to_mend(each, study.features) for each in found], values
+
+
+def _recent(rows: pd.DataFrame, date: pd.Timestamp) -> pd.DataFrame:
+    """Those of the last dates up to this one, in the panel's order."""
+    dates = rows["feature_date"].drop_duplicates()
+    return rows[
+        rows["feature_date"].between(dates[dates <= date].nlargest(REPLAYED_DATES).min(), date)
+    ].sort_values(BAR)
 
 
 def _values(
@@ -75,44 +101,14 @@ def _values(
         yield raw_values(recipe, bars, rows[BAR], study, folder, threads=threads)[some].set_axis(index)
 
 
-def _without_random(
-    found: list[Comparison],
-    today: dict[str, pd.Series],
-    sources: Sources,
-    bars: pd.DataFrame,
-    rows: pd.DataFrame,
-    study: Study,
-    date: pd.Timestamp,
-) -> tuple[list[Comparison], dict[str, pd.Series]]:
-    """A factor that differs between two builds on the same data is random, and no leak can be shown."""
-    builds = (_values(one, rows, study, sources.folder, 1) for one in (bars, every_date(sources, study)))
-    random = {
-        name
-        for one, other in zip(*builds, strict=True)
-        for name in one
-        if differs(one[name], other[name]).any()
-    }
-    found = [
-        Comparison(f"{date:%Y-%m-%d}", one.subject, 0, 0, "random") if one.subject in random else one
-        for one in found
-    ]
-    return found, {name: values for name, values in today.items() if name not in random}
-
-
-def _labels_confirmed_until(
-    rows: pd.DataFrame, known: pd.DataFrame, cut: pd.DataFrame, study: Study
-) -> pd.Timestamp:
+def _confirmed_until(rows: pd.DataFrame, known: pd.DataFrame, date: pd.Timestamp) -> pd.Timestamp:
     """The first date with a return that the cut sources do not give."""
-    label = cast(Return, study.label).model_copy(update={"horizons": []})
-    then = known.assign(label=returns_of(known, cut, study, label)["label"].to_numpy())
-    # The sources are cut by date alone, so the panel's order is that of the rows' places in either.
-    real = rows.take(np.argsort(rows[BAR].to_numpy(), kind="stable")).reset_index(drop=True)
+    real = rows[: rows["feature_date"].searchsorted(date, side="right")]
+    then = known.take(by_date(known).rows).reset_index(drop=True)
+    then["entity"] = then["entity"].cat.set_categories(real["entity"].cat.categories)
     if not real[KEYS].equals(then[KEYS]):
         then = real[KEYS].merge(then, "left")
-    return min(
-        real.loc[differs(real["label"], then["label"]), "feature_date"].unique(),
-        default=real["feature_date"].max(),
-    )
+    return min(real.loc[differs(real["label"], then["label"]), "feature_date"].unique(), default=date)
 
 
 def model_comparison(
@@ -129,11 +125,8 @@ def model_comparison(
     again = real if known == fit else fitter.from_rows().fit(known, model) if known else None
     bounds, (_, stored) = np.array([0, len(today)]), next(store.blocks(date, features.normalise))
     replayed = stored.copy()  # which a random factor keeps
-    if (
-        names := [name for name in store.names if name in today]
-        if set(features.neutralise) <= set(today)
-        else []
-    ):
+    names = [name for name in store.names if name in today]
+    if names and set(features.neutralise) <= set(today):
         values = finished(today[names], np.arange(len(today)), in_order(bounds), today[features.neutralise])
         replayed[np.isin(store.names, names)] = for_a_model(values, bounds, features.normalise)
     index = pd.MultiIndex.from_product([entities.astype("str"), [fold.decision_date]], names=KEYS)

@@ -15,6 +15,7 @@ from knowable.notices import suggestion
 from knowable.panel.joins import joined, key_of
 from knowable.panel.matching import check_matches, checked_join
 from knowable.panel.sampling import sample
+from knowable.parquet import read_frame
 from knowable.reading.table import Kind, column_names, find_column, read_batches, read_table
 from knowable.settings.columns import ReadPlan
 from knowable.settings.data import (
@@ -40,7 +41,7 @@ class Sources:
 
     @classmethod
     def stored(cls, settings: dict[str, StudySource], files: list[Path], folder: Path) -> Self:
-        return cls(settings, dict(zip(settings, map(pd.read_parquet, files), strict=True)), folder)
+        return cls(settings, dict(zip(settings, map(read_frame, files), strict=True)), folder)
 
     @property
     def panel(self) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 from typing import cast
 
 from knowable.errors import StudyError
+from knowable.labels.base import Label
 from knowable.runs.cache import Cache
 from knowable.runs.code import Code
 from knowable.runs.digests import FileMemo, sha256, signature, was_written
@@ -29,7 +30,7 @@ class Runner:
         self.cache = Cache(folder)
         self.code = Code(folder)
         self.digests = FileMemo(folder / STATE / "digests.json", sha256)
-        self.workers = Workers(cores)
+        self.workers = Workers(cores, (study.label or Label).fitted_by)
 
     def digest(self, path: Path | str) -> str | None:
         return self.digests(self.folder / path) if (self.folder / path).exists() else None

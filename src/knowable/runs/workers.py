@@ -18,10 +18,14 @@ MAX_WORKERS = 4
 ONE_INNER_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
+# Arrow's own allocator keeps what one stage has freed, where the next one's numpy cannot use it.
+RETURNED_MEMORY = {"ARROW_DEFAULT_MEMORY_POOL": "system"}
 
 
 class Workers:
-    def __init__(self, cores: int) -> None:
+    def __init__(self, cores: int, needed_later: str) -> None:
+        """The first stages run one at a time, which leaves a worker free to import that module."""
+        self.needed_later = needed_later
         self.count = min(cores, MAX_WORKERS)
         self._pool: Any = None
         self._starting = threading.Lock()
@@ -37,7 +41,7 @@ class Workers:
                     self._pool = process_pool(self.count)
                 future = self._pool.submit(perform, script, job, log)
                 if is_first and self.count > 1:
-                    self._pool.submit(_warm_up)
+                    self._pool.submit(_warm_up, self.needed_later)
             return future.result()
         except (BrokenProcessPool, ShutdownExecutorError):
             raise Crash("Its process was killed, most often for want of memory. Try fewer --cores.") from None
@@ -60,7 +64,9 @@ def process_pool(count: int) -> Any:
 
     # loky renews a worker whose memory has grown, which loses nothing.
     warnings.filterwarnings("ignore", "A worker was restarted")
-    return ProcessPoolExecutor(count, initializer=_end_with, initargs=[os.getpid()], env=ONE_INNER_THREAD)
+    return ProcessPoolExecutor(
+        count, initializer=_end_with, initargs=[os.getpid()], env=ONE_INNER_THREAD | RETURNED_MEMORY
+    )
 
 
 def _end_with(parent: int) -> None:
@@ -74,10 +80,13 @@ def _end_with(parent: int) -> None:
         finally:
             os._exit(1)
 
+    from loky import process_executor
+
+    # loky renews a worker that has grown by 300 MB, which the imports alone can do, at the cost of them all.
+    process_executor._MAX_MEMORY_LEAK_SIZE = 1e9
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _warm_up() -> None:
-    """The first stages run one at a time, which leaves a worker free to import what later ones need."""
-    import_module("knowable.modelling.search")
+def _warm_up(module: str) -> None:
+    import_module(module)

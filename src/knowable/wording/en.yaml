@@ -12,7 +12,7 @@ no_costs: "No trading cost is counted; set label.cost."
 verdict:
   signal_returns: "Verdict: signal. With the model refitted as it goes, its rank IC averages {rank_ic:.3f}, and the 95% interval, {low:.3f} to {high:.3f}, lies above 0."
   no_evidence_returns: "Verdict: no evidence of a signal. With the model refitted as it goes, its rank IC averages {rank_ic:.3f}, and the 95% interval, {low:.3f} to {high:.3f}, does not lie above 0."
-  too_few_dates_returns: "Verdict: too few dates to tell skill from luck. It takes 180 days to fit on, and then four horizons to score. Add history, or shorten the horizon."
+  too_few_dates_returns: "Verdict: too few dates to tell skill from luck. It takes 180 days to fit on, within any split.window_months, and then four horizons to score. Add history, or shorten the horizon."
   no_score: "Verdict: no evidence of a signal. On nearly every date the model has no factor that ranks the rows."
   signal: "Verdict: signal. Refitted date by date, the model's AUC averages {roc_auc:.3f}, and its 95% interval, with {degrees:.0f} degrees of freedom, {low:.3f} to {high:.3f}, lies above chance."
   no_evidence: "Verdict: no evidence of a signal. Refitted date by date, the model's AUC averages {roc_auc:.3f}, and its 95% interval, with {degrees:.0f} degrees of freedom, {low:.3f} to {high:.3f}, does not lie above chance (0.5)."
@@ -22,7 +22,7 @@ verdict:
   signal_undated: "Verdict: signal, on rows split at random. The holdout's AUC is {roc_auc:.3f}, and its 95% interval, {low:.3f} to {high:.3f}, lies above chance. Without dates, nothing shows that it lasts."
   no_evidence_undated: "Verdict: no evidence of a signal, on rows split at random. The holdout's AUC is {roc_auc:.3f}, and its 95% interval, {low:.3f} to {high:.3f}, does not lie above chance (0.5)."
 check:
-  price_jump: "The price {subject} falls over 40% or more than doubles in a day, {rows:,} time(s). If those are splits or dividends, multiply it by adjustment(close, preclose)."
+  price_jump: "The price {subject} falls over 40% or more than doubles in a day, {rows:,} time(s). If it is not adjusted for splits and dividends, multiply it by adjustment(close, preclose). If it is, look for errors or new listings."
   near_return: "{subject} alone has a rank IC of {rank_ic:.3f} over {rows:,} training dates. It probably holds the return that it is meant to predict: remove it, unless it was surely known on the row's date."
   none: None found.
   before_listing: "{rows:,} rows are dated before their {subject}, and were dropped. Their values can only have been filled in from later ones: ask the vendor whether other gaps were too."

@@ -12,7 +12,7 @@ no_costs: "未计交易成本；可设置 label.cost。"
 verdict:
   signal_returns: "结论：存在信号。滚动重新拟合后，得分的秩 IC 平均为 {rank_ic:.3f}，95% 区间为 {low:.3f} 至 {high:.3f}，整体高于 0。"
   no_evidence_returns: "结论：没有证据表明存在信号。滚动重新拟合后，得分的秩 IC 平均为 {rank_ic:.3f}，95% 区间为 {low:.3f} 至 {high:.3f}，并未整体高于 0。"
-  too_few_dates_returns: "结论：日期太少，无法判断结果是否出于偶然。至少需要 180 天用于拟合，其后还需四个持有期用于检验。请补充历史数据，或缩短持有期。"
+  too_few_dates_returns: "结论：日期太少，无法判断结果是否出于偶然。至少需要 180 天用于拟合（split.window_months 也须够长），其后还需四个持有期用于检验。请补充历史数据，或缩短持有期。"
   no_score: "结论：没有证据表明存在信号。几乎在所有日期上，模型都没有可用于排序的因子。"
   signal: "结论：存在信号。逐期重新拟合后，模型的 AUC 平均为 {roc_auc:.3f}；其 95% 区间（自由度 {degrees:.0f}）为 {low:.3f} 至 {high:.3f}，高于随机水平。"
   no_evidence: "结论：没有证据表明存在信号。逐期重新拟合后，模型的 AUC 平均为 {roc_auc:.3f}；其 95% 区间（自由度 {degrees:.0f}）为 {low:.3f} 至 {high:.3f}，并未整体高于随机水平（0.5）。"
@@ -22,7 +22,7 @@ verdict:
   signal_undated: "结论：在随机划分的样本上存在信号。留出集的 AUC 为 {roc_auc:.3f}，95% 区间为 {low:.3f} 至 {high:.3f}，高于随机水平。数据没有日期，无从得知信号能否持续。"
   no_evidence_undated: "结论：在随机划分的样本上没有证据表明存在信号。留出集的 AUC 为 {roc_auc:.3f}，95% 区间为 {low:.3f} 至 {high:.3f}，并未整体高于随机水平（0.5）。"
 check:
-  price_jump: "价格 {subject} 有 {rows:,} 次单日下跌超过 40% 或上涨超过一倍。若是送转或分红所致，请乘以 adjustment(close, preclose) 复权。"
+  price_jump: "价格 {subject} 有 {rows:,} 次单日下跌超过 40% 或上涨超过一倍。若尚未复权，请乘以 adjustment(close, preclose)；若已复权，请检查是否为数据错误或新股。"
   near_return: "仅凭 {subject}，在 {rows:,} 个训练日期上的秩 IC 就达到 {rank_ic:.3f}。它很可能包含了要预测的收益；除非确定当时已知，否则请删除。"
   none: 未发现。
   before_listing: "有 {rows:,} 行的日期早于其 {subject}，已剔除。这些值只可能由之后的数据回填而来，请向数据商确认其他缺口是否也被回填。"

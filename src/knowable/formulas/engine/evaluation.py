@@ -48,9 +48,11 @@ def evaluate(
     spares = 0 if panel.order is None else min(threads, math.ceil(count / 8))
     out = np.empty((spares + count, np.count_nonzero(wanted)), dtype)
     if out.size:
-        lowered = Lowering(list(map(program.tree, program.outputs)), Columns(frame, panel), min_coverage)
+        columns = Columns(frame, panel)
+        lowered = Lowering(list(map(program.tree, program.outputs)), columns, min_coverage)
         members, chosen = panel.in_order(_mask(universe, len(frame))), panel.in_order(wanted)
         Schedule(panel, members, chosen, lowered.widest).fill(out[spares:], lowered.outputs)
+        vars(columns).clear()  # the steps go in circles, and would hold the frame until a collection
         if panel.order is not None:
             _restore_order(out, spares, panel.order[chosen], wanted)
     index = frame.index if rows is None else frame.index[wanted]

@@ -1,0 +1,12 @@
+"""Frames from the Parquet files that stages write."""
+
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+
+def read_frame(path: Path, columns: list[str] | None = None) -> pd.DataFrame:
+    frame = pd.read_parquet(path, columns=columns)
+    pa.default_memory_pool().release_unused()  # or Arrow keeps as much again as the frame takes
+    return frame
