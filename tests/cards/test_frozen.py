@@ -132,6 +132,7 @@ def test_the_report_answers_a_reviewer_in_order(frozen):
         "applicants who were declined",
     ):
         assert text in page[: places[0]]
+    assert (frozen / "cards/2025a/tables.xlsx").read_bytes() == (frozen / "results/tables.xlsx").read_bytes()
 
 
 def test_the_cards_sql_agrees_with_predict(frozen, database):

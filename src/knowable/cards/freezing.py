@@ -37,6 +37,7 @@ CARDS = Path("cards")
 NAME = re.compile(r"\w(?:[\w.+-]{0,98}\w)?")
 POINTS = RESULTS / "model" / "scorecard.json"
 COPIED = (REPORT, RESULTS / "model" / "scorecard.sql", RESULTS / "model" / "features.sql")
+LINK = re.compile(r'href="(tables\.xlsx|tables/\w+\.csv)"')
 
 
 def freeze(folder: Path, name: str) -> Path:
@@ -91,9 +92,16 @@ def _current_manifest(model: SavedModel) -> Record:
     except StudyError as error:
         raise StudyError(f"The model is stale. {error}") from None
     refuse_changed([POINTS, *COPIED], model.digests, folder)
+    refuse_changed(linked_tables(folder, model.digests), model.digests, folder)
     if json.loads((folder / POINTS).read_bytes()) is None:
         raise StudyError("The model has no scorecard to freeze, as no feature was selected.")
     return manifest
+
+
+def linked_tables(folder: Path, digests: dict[str, str]) -> list[Path]:
+    """The run's workbook and large tables, which its report expects beside it."""
+    linked = (RESULTS / link for link in LINK.findall((folder / REPORT).read_text(encoding="utf-8")))
+    return [file for file in linked if file.as_posix() in digests]
 
 
 def _source_files(study: Study, folder: Path) -> Iterator[Path]:
@@ -120,6 +128,9 @@ def _write(target: Path, card: Scorecard, model: SavedModel, manifest: Record) -
         shutil.copyfile(file, target / FILES / name)
     for file in COPIED:
         shutil.copyfile(folder / file, target / file.name)
+    for file in linked_tables(folder, model.digests):
+        (copy := target / file.relative_to(RESULTS)).parent.mkdir(exist_ok=True)
+        shutil.copyfile(folder / file, copy)
     write_text(to_pmml(card, target.name), target / "card.pmml")
     final = Partition.from_frame(read_frame(folder / FOLDS)).final
     record = {
