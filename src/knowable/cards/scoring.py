@@ -45,7 +45,7 @@ class Predictor:
         card, study, record = self.card, self.study, self.card.record
         known = f", fitted on what was known before {record['decision_date']}" * bool(study.panel.date)
         notes = [f"Card: {record['name']}, frozen from run {record['run']}{known}."]
-        frame, sources, _ = new_panel(study, file, card.folder / FILES, notes, alone=True)
+        frame, sources, _ = new_panel(study, file, card.folder / FILES, notes, alone=True, home=self.folder)
         rows = asked_rows(frame, sources, study, card.decision_date, date, file, notes)
         if study.panel.date and needs_other_rows(study):
             notes.append("A feature that looks back, or at other rows, sees only the rows of --input.")
@@ -68,7 +68,7 @@ def features_of(frame: pd.DataFrame, card: Card) -> pd.DataFrame:
         mixed = {name: as_text(values) for name, values in frame.items() if values.dtype == object}
         write_frame(frame.assign(**mixed, **{PLACE: frame.index}), file := Path(scratch, "frame.parquet"))
         try:
-            built, sources, _ = new_panel(study, file, card.folder / FILES, [], alone=True)
+            built, sources, _ = new_panel(study, file, card.folder / FILES, [], alone=True, home=Path())
         except StudyError as error:
             raise StudyError(str(error).replace(str(file), "the frame")) from None
     rows = feature_rows(built, study.panel, study.features)
@@ -134,7 +134,7 @@ def _for_a_frame(card: Card, is_given: bool) -> Study:
         study = study.model_copy(update={"features": features, "joins": [], "events": []})
     plain = study.model_copy(update={"universe": Universe()})
     is_relative = needs_other_rows(plain) or features.neutralise or features.normalise != "none"
-    kept = {"missing", *["entity", "date"] * bool(is_relative or study.joins or study.events)}
+    kept = {"missing", "time_zone", *["entity", "date"] * bool(is_relative or study.joins or study.events)}
     panel = Panel(path="frame.parquet", **study.panel.model_dump(include=kept))
     universe = study.universe.model_copy(update={"start": None}) if is_relative else plain.universe
     features = features.model_copy(update={"numeric": [*features.numeric, PLACE]})

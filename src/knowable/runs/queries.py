@@ -47,9 +47,12 @@ def remove_unused(study: Study, folder: Path) -> None:
 
 @contextmanager
 def afresh(
-    study: Study, folder: Path, tell: Callable[[str], None], skipped: Iterable[str]
+    study: Study, folder: Path, tell: Callable[[str], None], skipped: Iterable[str], home: Path | None = None
 ) -> Iterator[Study]:
-    """The study on today's rows. Its own snapshots stay, as its results rest on them."""
+    """The study on today's rows. Its own snapshots stay, as its results rest on them.
+
+    The path of an SQLite file starts at `home`, or else at `folder`.
+    """
     sources = due(study, folder)
     for name in skipped:
         sources.pop(name, None)
@@ -57,7 +60,7 @@ def afresh(
         yield study
         return
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        fresh = _queried(sources, folder, Path(scratch), tell)
+        fresh = _queried(sources, home or folder, Path(scratch), tell)
 
         def moved(section: Any) -> Any:
             if isinstance(section, Source) and section.path in fresh:

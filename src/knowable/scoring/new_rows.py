@@ -21,11 +21,17 @@ from knowable.settings.study import Study
 
 
 def new_panel(
-    study: Study, file: Path | None, folder: Path, notes: list[str], alone: bool = False
+    study: Study,
+    file: Path | None,
+    folder: Path,
+    notes: list[str],
+    alone: bool = False,
+    home: Path | None = None,
 ) -> tuple[pd.DataFrame, Sources, Counter[str]]:
     """The panel with the file's rows, or those `alone`; its sources; and the cells that carried a unit."""
     has_history = not alone and needs_other_rows(study)
-    with afresh(study, folder, notes.append, ["panel"] if file and not has_history else []) as current:
+    skipped = ["panel"] if file and not has_history else []
+    with afresh(study, folder, notes.append, skipped, home) as current:
         sources, rescaled = with_new_rows(current, file, folder, alone)
     return build_panel(sources, study), sources, rescaled
 

@@ -72,8 +72,8 @@ def monitoring_config(config: dict[str, Any], frozen: "Study", selected: list[st
             formulas.append(universe["where"])
 
     if isinstance(panel := given.get("panel"), dict):
-        keys = {key: inherited["panel"][key] for key in ("entity", "date", "frequency", "missing")}
-        given["panel"] = keys | panel
+        keys = ("entity", "date", "frequency", "missing", "time_zone")
+        given["panel"] = {key: inherited["panel"][key] for key in keys} | panel
     program = Features().program({f"formula {number}": text for number, text in enumerate(formulas)})
     used = [one.events for one in program.aggregates(program.outputs).values()]
     used += [label.get("events", "")] if isinstance(label := given.get("label"), dict) else []
