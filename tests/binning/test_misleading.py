@@ -1,6 +1,7 @@
 """Bins that once misled in silence."""
 
 import json
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -68,7 +69,7 @@ def test_a_few_missing_values_or_codes_get_woe_0_and_a_note(odd, kind, label):
     assert table.loc[label, ["rows", "woe", "iv"]].tolist() == [4, 0, 0]
     assert binner.iv_["x"] == approx(table["iv"].sum())
     assert Binner.from_json(binner.to_json()).transform(X[:4])["x"].tolist() == [0] * 4
-    with pytest.warns(StudyWarning, match=note):
+    with warnings.catch_warnings(action="error"):  # it is said once
         card = Scorecard.from_logistic(binner, {"x": 1.0}, -1.0, analysis.Scorecard())
     points = card.table().set_index("bin")["points"]
     assert points[label] == points["unseen"] < points.max()

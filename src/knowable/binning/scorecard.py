@@ -12,7 +12,7 @@ import pandas as pd
 from scipy.special import expit
 
 from knowable.binning import reasons, sql
-from knowable.binning.binner import Binner, warn_of_neutral_bins
+from knowable.binning.binner import Binner
 from knowable.binning.bins import UNSEEN, Bins
 from knowable.binning.documents import bins_entry, bins_from, read_document, write_document
 from knowable.binning.inputs import as_frame, columns_of
@@ -70,8 +70,10 @@ class Scorecard:
         return card
 
     def _warn_of_small_bins(self) -> None:
-        """Fixed cuts, the unsupervised methods and a `min_share` of 0 leave bins of any size."""
-        warn_of_neutral_bins(self.bins)
+        """Fixed cuts, the unsupervised methods and a `min_share` of 0 leave bins of any size.
+
+        The binner has already told of those that get WOE 0.
+        """
         small = [
             f"{feature}: {label}"
             for feature, bins in self.bins.items()
