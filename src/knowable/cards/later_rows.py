@@ -19,6 +19,8 @@ def later_rows(sources: Sources, study: Study, card: Card, threads: int = 1) -> 
     if weight := study.panel.weight:
         given = frame.loc[rows.index, weight]
         rows = with_weights(rows, checked_weights(given, len(rows), f"panel.weight: {weight!r}"))
+    elif trained := card.record["config"]["panel"].get("weight"):
+        warn("unweighted_monitor", column=trained)
     if early := (rows["feature_date"] < card.decision_date).sum():
         warn("before_the_card", rows=early, date=card.decision_date)
     return rows.assign(label=_labels(frame, study))

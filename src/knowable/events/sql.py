@@ -16,6 +16,7 @@ from knowable.settings.features import Derived, Features
 HEADING = """\
 -- The model's features, for DuckDB and PostgreSQL. As a view named features, it feeds scorecard.sql.
 -- Columns are named as in the config. Numbers must be numbers and dates dates, with NULL for missing.
+-- A time with a zone is dated in the session's zone, so set that to the source's time_zone.
 -- Text must be spelt as the study shows it, and a key must have one type in all tables.
 -- Every row of the panel is selected, whatever the universe and the frequency. The tables:
 """

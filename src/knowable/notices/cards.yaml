@@ -17,3 +17,6 @@ before_the_card:
 one_later_class:
   en: "All {rows:,} labelled rows have the label {label}, so the card's ranking cannot be judged. Check the label's settings."
   zh: "{rows:,} 个已有标签的行全部为 {label}，无法评价评分卡的区分能力。请检查 label 的设置。"
+unweighted_monitor:
+  en: "The card was fitted with the weights {column!r}, and these rows have none. If they are a sample too, set panel.weight."
+  zh: "评分卡拟合时使用了权重 {column!r}，而这些行没有权重。若它们也是抽样得到的，请设置 panel.weight。"
