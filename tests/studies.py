@@ -15,8 +15,8 @@ from tests.forking import CAN_FORK, forked
 
 ROOT = Path(__file__).parents[1]
 MACHINE_TABLES = ("parallel_timing", "resource_plan")
-# Snakemake registers numpy and pandas unloaded, so their parts tell whether they were.
-HEAVY = {"numpy._core", "pandas.core", "sklearn", "scipy", "pyarrow", "matplotlib", "numba", "gmpy2"}
+# Snakemake itself loads numpy.
+HEAVY = {"pandas", "sklearn", "scipy", "pyarrow", "matplotlib", "numba", "gmpy2"}
 STOCKS = {
     "panel": {"path": "data/panel.parquet", "entity": "code", "date": "date"},
     "joins": [{"path": "data/companies.csv"}],

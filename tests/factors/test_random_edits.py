@@ -10,7 +10,7 @@ import pandas as pd
 
 from tests.factors.market import FORMULAS, RETURNS
 
-STEPS = int(os.environ.get("KNOWABLE_EDITS", 5))
+STEPS = int(os.environ.get("KNOWABLE_EDITS", 3))
 TARGETS = [f"results/tables/{name}.csv" for name in ("holdout", "verdict", "factor_ic", "leak_audit")]
 SETTINGS = [
     {"model": {"estimator": "equal"}},

@@ -78,7 +78,7 @@ def test_a_refusal_is_a_message_with_status_2(example):
 
 
 def test_loading_the_rules_imports_nothing_heavy(example):
-    loaded = Folder(example[1]).modules_loaded("--dry-run", "federated")
+    loaded = Folder(example[1]).modules_loaded("--list-rules")
     assert "knowable.federated.turn" in loaded and loaded.isdisjoint(HEAVY)
 
 

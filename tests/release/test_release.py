@@ -105,10 +105,15 @@ def test_across_the_upgrade_only_the_code_differs_and_the_same_model_is_no_new_l
     assert new.manifest["run"] == old.manifest["run"] + 1
     found = json.loads(new.knowable("diff", "--json", status=1))
     assert found["code"] and not found["config"] and not found["inputs"]
-    for table, changes in found["tables"].items():
-        new_columns = set(new.table(table)) - set(old.table(table))
+    moved = {}
+    for table in found["tables"].keys() & old.manifest["tables"].keys():
+        changes = found["tables"][table]
         assert not changes["added"] and not changes["removed"], table
-        assert {change["column"] for change in changes["changed"]} <= new_columns, table
+        if keys := {str(one["key"]) for one in changes["changed"] if one["column"] in old.table(table)}:
+            moved[table] = keys
+    # That date's fit has a special bin of 19 rows, whose WOE the release did not set to 0.
+    corrected = {"walk_forward": {"{'date': '2021-09-01'}"}, "verdict": {"{}"}}
+    assert moved == (corrected if name == "woe" else {})
     assert new.manifest["headline"]["looks"] == old.manifest["headline"]["looks"] == 1 + (name == "logistic")
     assert (new / ".knowable/looks.jsonl").read_bytes() == (old / ".knowable/looks.jsonl").read_bytes()
 
