@@ -9,8 +9,10 @@ import pytest
 from pytest import approx
 
 from knowable import Binner
+from knowable.binning.counts import Counts
 from knowable.binning.fitting import Feature
 from knowable.binning.noise import Shuffles, is_over
+from knowable.binning.optimal import iv_ceilings, optimal_bounds
 from knowable.binning.scorecard import Scorecard
 from knowable.binning.screening import screen
 from knowable.errors import StudyWarning
@@ -138,3 +140,16 @@ def test_stopping_early_decides_as_the_whole_noise_floor_does(method, rows, kind
     floor = shuffles.floor()
     for iv in floor * np.array([0.3, 0.9, 0.98, 0.999, 1, 1.001, 1.02, 1.1, 5]):
         assert shuffles.are_beaten_by(iv) == is_over(iv, floor) == (iv > floor)
+
+
+@pytest.mark.parametrize("rate", [0.003, 0.05, 0.5])
+def test_a_ceiling_is_never_under_the_best_bins_and_is_close_where_both_classes_abound(rate):
+    rng = np.random.default_rng(0)
+    rows = rng.integers(1, 400, size=(60, 25))
+    positives = rng.binomial(rows, rate)
+    totals = rows.sum(axis=1).mean() * np.array([1 - rate, rate])
+    counts = Counts.of_cells(rows, positives, tuple(totals))
+    best = counts.at(optimal_bounds(counts, 6, 250, "any")).iv()
+    ceilings = iv_ceilings(counts, 6, 250)
+    assert (ceilings >= best * (1 - 1e-12)).all()
+    assert rate < 0.5 or (ceilings < 1.02 * best).all()

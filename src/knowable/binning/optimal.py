@@ -45,13 +45,9 @@ def optimal_bounds(counts: Counts, max_bins: int, least_rows: float, trend: str)
 
 
 def iv_ceilings(counts: Counts, max_bins: int, least_rows: float) -> np.ndarray:
-    """Each draw's greatest IV under no trend at all, which costs a fraction of a search under one."""
-    totals, (iv, rate) = _totals(counts), np.empty((2, counts.cells + 1, counts.cells + 1))
-    ceilings = np.empty(counts.draws)
-    for draw, (rows, positives) in enumerate(zip(counts.rows, counts.positives, strict=True)):
-        _score_every_bin(rows, positives, totals, least_rows, 0.0, iv, rate)
-        ceilings[draw] = _greatest_sum(iv, max_bins)
-    return ceilings
+    """A little over each draw's greatest IV under no trend at all, at a fraction of a search's cost."""
+    rows, positives = map(np.ascontiguousarray, (counts.rows.T, counts.positives.T))
+    return _greatest_sums(rows, positives, _totals(counts), least_rows, max_bins)
 
 
 def _totals(counts: Counts) -> np.ndarray:
@@ -60,13 +56,35 @@ def _totals(counts: Counts) -> np.ndarray:
 
 
 @compiled
-def _greatest_sum(iv: np.ndarray, max_bins: int) -> float:
-    best = np.full((len(iv), max_bins + 1), -np.inf)  # by [end, most bins]
+def _greatest_sums(
+    running_rows: np.ndarray,
+    running_positives: np.ndarray,
+    totals: np.ndarray,
+    least_rows: float,
+    max_bins: int,
+) -> np.ndarray:
+    """By cell and draw, so that one instruction serves several draws.
+
+    No logarithm is needed, since |ln a − ln b| ≤ |a − b| / √(ab), and nearly equal where a is near b.
+    """
+    size, draws = running_rows.shape
+    per_negative, per_positive, per_row = 1 / totals[0], 1 / totals[1], 1 / totals[2]
+    best, gains = np.full((size, max_bins + 1, draws), -np.inf), np.empty(draws)  # by [end, most bins]
     best[0] = 0
-    for end in range(1, len(iv)):
+    for end in range(1, size):
         for start in range(end):
+            least = 0.0 if end - start == size - 1 else least_rows
+            for draw in range(draws):
+                rows = running_rows[end, draw] - running_rows[start, draw]
+                positives = running_positives[end, draw] - running_positives[start, draw]
+                negative_share, positive_share = (rows - positives) * per_negative, positives * per_positive
+                extra = per_row * ((positives == 0) | (positives == rows))
+                scale = math.sqrt(abs((positive_share + extra) * (negative_share + extra)))
+                gains[draw] = (positive_share - negative_share) ** 2 / scale if rows >= least else -np.inf
             for bins in range(max_bins):
-                best[end, bins + 1] = max(best[end, bins + 1], best[start, bins] + iv[end, start])
+                shorter, longer = best[start, bins], best[end, bins + 1]
+                for draw in range(draws):
+                    longer[draw] = max(longer[draw], shorter[draw] + gains[draw])
     return best[-1, -1]
 
 
