@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.pipeline import Pipeline
 
 from knowable.leaks.replay import KEYS, Comparison, compared
 from knowable.modelling.encoder import CannotFit
@@ -24,9 +25,10 @@ def model_comparisons(
     preparation: Preparation,
     workers: int,
 ) -> list[dict[str, Any]]:
-    def predicted(fit: pd.DataFrame, scored: pd.DataFrame) -> pd.Series:
-        task = TASKS[preparation.task]
-        scores = task.scores(task.fit(fit, model, preparation), scored)
+    task = TASKS[preparation.task]
+
+    def predicted(pipeline: Pipeline, scored: pd.DataFrame) -> pd.Series:
+        scores = task.scores(pipeline, scored)
         return pd.Series(scores, scored.set_index([*KEYS, scored.groupby(KEYS).cumcount()]).index)
 
     def comparison(fold: Fold) -> Comparison:
@@ -34,11 +36,14 @@ def model_comparisons(
         # The same rows as the real fit was handed, less any whose label the replay found unavailable.
         refit = then.iloc[fold.fit].dropna(subset="label")  # both are in order of date, from the first row
         try:
-            real = predicted(fit, rows[rows["feature_date"] == fold.decision_date])
+            pipeline = task.fit(fit, model, preparation)
         except CannotFit:
             return Comparison(fold.name, "model", 0, 0, "untested")
+        real = predicted(pipeline, rows[rows["feature_date"] == fold.decision_date])
         try:
-            again = predicted(refit, then[then["feature_date"] == fold.decision_date])
+            if not _are_equal(fit, refit):  # equal rows give an equal model
+                pipeline = task.fit(refit, model, preparation)
+            again = predicted(pipeline, then[then["feature_date"] == fold.decision_date])
         except CannotFit:  # so the real fit had rows that the replay has not
             again = real.head(0)
         found = compared(fold.name, "model", real, again.reindex(real.index))
@@ -46,3 +51,9 @@ def model_comparisons(
         return replace(found, cause="features" if same_labels else "labels") if found.cause else found
 
     return [asdict(found) for found in in_parallel(comparison, [*partition.folds, partition.final], workers)]
+
+
+def _are_equal(fit: pd.DataFrame, refit: pd.DataFrame) -> bool:
+    """The replay's labels are floats, since some may be missing."""
+    one, other = (part[fit.columns].astype({"label": float}).reset_index(drop=True) for part in (fit, refit))
+    return one.equals(other)

@@ -78,6 +78,8 @@ def _until(date: pd.Timestamp, keyed: pd.DataFrame) -> pd.DataFrame:
 
 
 def differs(real: pd.Series, replayed: pd.Series) -> pd.Series:
+    if real.array.equals(replayed.array):
+        return pd.Series(False, real.index)
     if real.dtype.kind == "f":
         return ~pd.Series(
             np.isclose(replayed, real, rtol=TOLERANCE, atol=_noise(real), equal_nan=True), real.index
