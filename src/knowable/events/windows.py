@@ -114,6 +114,7 @@ class _Piece:
     ) -> Floats:
         known = days_of(self.table[KNOWN_FROM]) if KNOWN_FROM in self.table else self.days
         usable = np.maximum(self.days, known + windows.lag_days)
+        is_prompt = np.array_equal(usable, self.days)  # then a row sees all that lies in its windows
         limits, of_key = windows.limits, (self.bounds[groups], self.bounds[groups + 1])
         edges = map(np.ascontiguousarray, (windows.starts, windows.stops))
         places = [*(positions(self.days, *of_key, edge) for edge in edges), *of_key]
@@ -135,7 +136,9 @@ class _Piece:
                 if "distinct" in functions:
                     codes = self._codes(value).take(kept) if value and is_cells else pd.factorize(values)[0]
                     found["distinct"] = count_distinct(codes, own_usable, starts[used], limits, firsts, ends)
-                if functions - {"distinct"}:
+                if functions == {"count"} and not value and is_prompt:
+                    found["count"] = np.maximum(stops[used] - starts[used], 0)
+                elif functions - {"distinct"}:
                     summary = summarise(
                         values, own_usable, starts[used], stops[used], limits, "std" in functions
                     )
