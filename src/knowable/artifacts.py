@@ -42,7 +42,8 @@ def read_table(path: Path, text: list[str] | None = None, rows: int | None = Non
 
 def write_frame(frame: pd.DataFrame, path: Path) -> None:
     # Page boundaries would otherwise follow the chunks in which the source happened to be read.
-    pq.write_table(pa.Table.from_pandas(frame, preserve_index=False).combine_chunks(), path)
+    table = pa.Table.from_pandas(frame, preserve_index=False).combine_chunks()
+    pq.write_table(table, path, write_statistics=False)  # no stage filters on them, and they are slow on ids
 
 
 def write_digest(column: pd.Series, path: Path) -> None:

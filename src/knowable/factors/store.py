@@ -26,8 +26,8 @@ def write_values(keys: pd.DataFrame, names: list[str], values: NDArray[np.float3
     table = pa.Table.from_pandas(keys, preserve_index=False).replace_schema_metadata()
     for name, column in zip(names, values, strict=True):
         table = table.append_column(name, pa.array(column, mask=np.isnan(column)))
-    # Neither a dictionary nor compression gains anything on such floats.
-    options = {"use_dictionary": list(keys), "write_statistics": list(keys)}
+    # Neither a dictionary nor compression gains anything on such floats, nor statistics on the entities.
+    options = {"use_dictionary": list(keys), "write_statistics": ["feature_date"]}
     pq.write_table(table, path, ROW_GROUP, compression=dict.fromkeys(keys, "snappy"), **options)
 
 
