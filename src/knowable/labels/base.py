@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 class Label(Section):
     task: ClassVar[str] = "classification"  # names its `Task`, and the file of rules for that task's tables
-    fitted_by: ClassVar[str] = "knowable.modelling.search"  # a module for idle workers to import
+    # Modules for idle workers to import.
+    fitted_by: ClassVar[tuple[str, ...]] = ("knowable.modelling.search", "knowable.modelling.saving")
     sections: ClassVar[list[str]] = [
         "data",
         "splits",

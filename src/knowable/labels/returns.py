@@ -26,7 +26,7 @@ class Return(Label):
     """Do factors rank the returns that could be traded? It counts the panel's dates, before sampling."""
 
     task = "factors"
-    fitted_by = "knowable.factors.scoring"
+    fitted_by = ("knowable.factors.scoring",)
     sections: ClassVar[list[str]] = ["factors", "score", "data", "splits"]
     defaults: ClassVar[dict[str, dict[str, Any]]] = {
         "features": {"normalise": "rank"},

@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import warnings
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -23,8 +24,8 @@ RETURNED_MEMORY = {"ARROW_DEFAULT_MEMORY_POOL": "system"}
 
 
 class Workers:
-    def __init__(self, cores: int, needed_later: str) -> None:
-        """The first stages run one at a time, which leaves a worker free to import that module."""
+    def __init__(self, cores: int, needed_later: Sequence[str]) -> None:
+        """The first stages run one at a time, which leaves a worker free to import those modules."""
         self.needed_later = needed_later
         self.count = min(cores, MAX_WORKERS)
         self._pool: Any = None
@@ -88,5 +89,6 @@ def _end_with(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _warm_up(module: str) -> None:
-    import_module(module)
+def _warm_up(modules: Sequence[str]) -> None:
+    for module in modules:
+        import_module(module)
