@@ -12,6 +12,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
+from knowable.report import page as report
+from knowable.settings.loading import checked
 from knowable.settings.study import Study
 from tests.studies import STOCKS, Folder
 
@@ -118,7 +120,7 @@ def test_a_sort_is_undone_grades_sort_by_strength_and_a_filter_keeps_its_rows(op
 def test_on_a_phone_the_menu_the_figures_and_the_points_are_on_the_screen(opened, request, name):
     page = opened(request.getfixturevalue(name))
     page.set_viewport_size({"width": 390, "height": 800})
-    edges = page.locator("nav a, img, #table-scorecard td:nth-child(3)").evaluate_all(
+    edges = page.locator("nav a, img, #table-scorecard td:nth-child(3), #table-data_audit td").evaluate_all(
         "(all) => all.map((one) => one.getBoundingClientRect().right)"
     )
     assert 300 < max(edges) <= 390 == page.evaluate("document.documentElement.scrollWidth")
@@ -137,20 +139,22 @@ def test_in_print_tables_are_whole_under_their_headings_and_no_figure_fills_a_pa
     page = opened(credit)
     page.locator("#table-scorecard").get_by_role("searchbox").fill("no such row")
     page.pdf(path=tmp_path / "report.pdf", format="A4")
-    sheets = read("pdftotext", "-layout", "report.pdf", "-").split("\f")
+    sheets = read("pdftotext", "-raw", "report.pdf", "-").split("\f")
     lines = [re.findall(r"^ *(?:train|holdout) +[\d.]+(?: +([\d.]+)%){3}$", sheet, re.M) for sheet in sheets]
     declined = credit.table("cutoffs").dropna().sort_values("part", kind="stable")["bads_declined"]
     assert len(declined) > 120 and [one for some in lines for one in some] == [
         f"{100 * v:.2f}" for v in declined
     ]
-    headed = ["bads declined" in sheet for sheet, some in zip(sheets, lines, strict=True) if some]
+    headed = [re.search(r"bads\sdeclined", sheet) for sheet, some in zip(sheets, lines, strict=True) if some]
     assert len(headed) > 1 and all(headed)
+    assert max(map(len, lines)) > 70  # more than a page is long, as blocks of them stand side by side
+    sheets = read("pdftotext", "-layout", "report.pdf", "-").split("\f")
     assert re.search(r"bureau_score +special -1 +[\d.]+ +[\d,]+$", "".join(sheets), re.M)
     assert re.search(r"\bKS +PSI$", "".join(sheets), re.M)  # the last columns of the widest table
     images = [line.split() for line in read("pdfimages", "-list", "report.pdf").splitlines()[2:]]
     assert len(images) == len(list((credit / "results/figures").iterdir()))
     assert max(int(image[4]) / int(image[13]) for image in images) < 5  # inches high
-    assert not page.locator("#table-cutoffs table").is_visible()
+    assert not page.locator("#table-cutoffs table").is_visible()  # and there is one again
 
 
 def test_the_summary_has_the_sample_and_the_users_names_and_the_workbook_is_linked(opened, market, ranked):
@@ -182,7 +186,6 @@ def test_a_chinese_page_has_no_english_but_the_users_names_the_settings_and_the_
         "run",
         "Gini",
         "GroupKFold",
-        "inf",
     }
     allowed |= {
         "scikit",
@@ -193,7 +196,7 @@ def test_a_chinese_page_has_no_english_but_the_users_names_the_settings_and_the_
         "null",
         "screened",
     }  # values that a user types
-    words = re.findall(r"[A-Za-z_]*[a-z]{2}[A-Za-z_]*", re.sub(r"[a-z_/]+\.(csv|xlsx|yaml)", "", text))
+    words = re.findall(r"[A-Za-z_]*[a-z]{2}[A-Za-z_]*", re.sub(r"[a-z_/]+\.(csv|sql|xlsx|yaml)", "", text))
     assert set(words) - allowed == set()
 
 
@@ -219,6 +222,28 @@ def test_each_table_has_a_sentence_with_its_numbers_and_its_csv(opened, request,
         assert re.search(r"\d", sentence) or study.table(file.stem).empty
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_large_csv_in_chinese_downloads_with_its_mark_or_says_how_to_open_it(market, tmp_path, monkeypatch):
+    def article(category):
+        file = tmp_path / "encoding_comparison.csv"
+        table = market.table(file.stem).assign(category=category)
+        pd.concat([table] * (400_000 // len(table.to_csv()) + 1)).to_csv(file)
+        study, layout = checked(market.config, "the test"), {"transforms": {file.stem: []}}
+        return report.render_page(study, layout, [file], [], {})
+
+    embedded = f"base64,{base64.b64encode(codecs.BOM_UTF8).decode()}"
+    assert embedded in (page := article("银行")) and "In Excel" not in page
+    assert embedded not in (page := article("bank")) and "In Excel" not in page
+    monkeypatch.setattr(report, "EMBEDDED_UNICODE_BYTES", 350_000)
+    assert embedded not in (page := article("银行")) and "In Excel" in page
+
+
+def test_a_factors_years_horizons_and_buckets_are_in_the_order_of_its_sheets(opened, ranked):
+    page = opened(ranked)
+    order = page.locator(".sheet h4").all_text_contents()
+    for name in ("factor_years", "ic_decay", "bucket_returns"):
+        assert list(dict.fromkeys(page.locator(f"#table-{name} td:first-child").all_text_contents())) == order
 
 
 def test_cautions_stand_beside_their_results_and_only_where_they_apply(opened, market, credit):

@@ -13,6 +13,7 @@ from knowable.report import brief
 from knowable.report.grid import grid
 from knowable.report.sentences import own_function, said_of
 from knowable.report.sentences.facts import Context
+from knowable.report.summary import summary
 from knowable.settings.loading import checked
 from knowable.wording import tables as table_wording
 from knowable.wording.words import Wording
@@ -118,9 +119,11 @@ def label_audit(t, s):
 @claims
 def sample_audit(t, s):
     rows = t.set_index("part")["rows"]
+    left_out = rows[["outside_universe", "no_label"]]
     return [
         rows.sum(),
-        *rows[["outside_universe", "no_label", "train", "holdout"]],
+        *list(left_out) * any(left_out),
+        *rows[["train", "holdout"]],
         *filter(None, [rows["unused"]]),
     ]
 
@@ -187,7 +190,7 @@ def feature_correlation(t, s):
 
 @claims
 def binning_comparison(t, s):
-    totals = t.groupby(t["method"].str.replace("_", " "))[["iv", "validation_iv"]].sum()
+    totals = t.groupby(t["method"].map(Wording("en").term))[["iv", "validation_iv"]].sum()
     return [*totals.idxmax(), *totals.max()]
 
 
@@ -221,9 +224,9 @@ def verdict(t, s):
     return [
         row["roc_auc"],
         0.95,
-        row["degrees"],
         row["low"],
         row["high"],
+        row["degrees"],
         *row.filter(like="rank_ic").dropna(),
     ]
 
@@ -267,13 +270,14 @@ def factor_years(t, s):
 def factor_holdout(t, s):
     both = t.merge(s.table("factor_summary"), on="feature", suffixes=["", "_before"])
     same = both.query("rank_ic * rank_ic_before > 0")
-    return [len(same), len(t), len(same.query("low * high > 0")), 0]
+    return [len(same), len(t), len(same.query("low * high > 0")), 0] if len(same) else []
 
 
 @claims
 def top_bucket(t, s):
     means = t.dropna().mean(numeric_only=True)
-    return [means["gross"] - means["benchmark"], means["turnover"], 0.002, means["net"]]
+    dates = t.dropna()["date"].iloc[[0, -1]]
+    return [*dates, means["gross"] - means["benchmark"], means["turnover"], 0.002, means["net"]]
 
 
 @claims
@@ -332,13 +336,13 @@ def agrees(sentence, claimed):
 class Written:
     """An undated study's tables, by hand, in which the first answer that comes to mind is wrong."""
 
-    def __init__(self, **changed):
+    def __init__(self, select="screened", language="en", **changed):
         texts = {name: text for _, name, text in BY_HAND} | changed
         self.tables = {name: pd.read_csv(StringIO(text), sep=r"\s+") for name, text in texts.items()}
         self.table = self.tables.get
-        model = {"select": "screened", "max_p": 0.05, "max_vif": 5}
+        model = {"select": select, "max_p": 0.05, "max_vif": 5}
         self.context = Context(
-            checked(UNDATED, "the test"), self.tables, {"choice": {"model": model}}, Wording("en")
+            checked(UNDATED, "the test"), self.tables, {"choice": {"model": model}}, Wording(language)
         )
 
 
@@ -397,11 +401,63 @@ def test_a_sentence_agrees_with_an_awkward_table(section, name):
 
 
 def test_the_summary_names_what_the_model_uses_why_it_lacks_the_strongest_and_all_that_is_suspicious():
-    sample, features = brief.answers({}, Written(split_audit=SPLIT).context)
+    sample, label, features = brief.answers({}, Written(split_audit=SPLIT).context)
+    assert label.text.startswith("A row is bad if bad is 1. The bad rate is 10.00% in training")
     assert sample.text == "The model is fitted on 700 rows and judged on 300."
     assert features.text.startswith("The model uses 2 of 3 features. The strongest in the model is rate,")
     assert "age has an IV of 0.700, but is left out (correlates at 0.97 with rate)" in features.text
     assert "grades age, rate suspicious" in features.text
+
+
+SCREENED = """feature iv grade noise_iv psi selected reason_code
+    rate 0.41 strong 0.03 0.8293 False unstable \n income 0.1 medium 0.01 0 True passed
+    age 0.03 weak 0.04 0 False noise \n term 0.01 none 0 0 False low_iv
+    gone 0 none 0 0 False all_missing"""
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_reason_has_the_features_number_and_the_limit_that_it_fails(language):
+    context = Written(language=language, feature_screening=SCREENED).context
+    reasons = context.reasons(context.tables["feature_screening"].iloc[[0, 2, 3]].to_dict("records"))
+    assert all(map(agrees, reasons, [[0.8293, 0.25], [0.03, 0.04], [0.01, 0.02]]))
+
+
+def test_the_summary_says_what_was_purged_and_that_an_unscreened_model_uses_what_screening_fails():
+    split = SPLIT.replace("700 0", "700 1400")
+    sample, _, features = brief.answers(
+        {}, Written("all", split_audit=split, feature_screening=SCREENED, scorecard="feature").context
+    )
+    assert "Another 1,400 are purged" in sample.text
+    assert features.text.startswith("The model uses 4 of 5 features, though screening passes only 1.")
+    assert features.text.endswith("It does not pass the screening (PSI 0.8293 ≥ max_psi 0.25).")
+
+
+def test_the_summary_says_why_stepwise_leaves_out_the_strongest():
+    steps = "action feature p reason \n add rate 0.001 best \n add income 0.001 best \n skip rate 0.31 max_p"
+    screening = SCREENED.replace("False unstable", "True passed")
+    context = Written("stepwise", stepwise=steps, feature_screening=screening, scorecard="feature").context
+    assert "rate has an IV of 0.410, but is left out (in stepwise selection, with a p of 0.31" in "".join(
+        brief.strongest(context)
+    )
+
+
+@pytest.mark.parametrize(
+    ("net", "spread", "doubts"),
+    [(0.002, 0.004, []), (-0.001, 0.004, ["-0.10%"]), (0.002, -0.0047, ["-0.47%"])],
+)
+def test_a_signal_that_earns_nothing_says_so_beside_its_verdict(ranked, net, spread, doubts):
+    tables = {name: ranked.table(name) for name in ranked.manifest["tables"]}
+    tables["verdict"]["verdict"], tables["top_bucket"]["net"] = "signal", net
+    tables["holdout"].loc[tables["holdout"]["metric"] == "spread", "value"] = spread
+    context = Context(checked(ranked.config, "the test"), tables, {}, Wording("en"))
+    beside = summary(dict.fromkeys(tables, ""), context)["beside_verdict"]
+    assert re.findall(r"-[\d.]+%", " ".join(beside)) == doubts
+
+
+@pytest.mark.parametrize(("cut", "is_told"), [("587.5", False), ("0.123456789", True)])
+def test_a_card_says_so_if_the_page_rounds_its_cuts(cut, is_told):
+    card = f'feature bin points rows \n rate "(-inf, {cut}]" 30 5 \n rate "({cut}, inf)" 40 5'
+    assert bool(said_of("holdout", "scorecard", Written(scorecard=card).context)[1]) == is_told
 
 
 def test_an_undated_studys_tables_have_no_column_about_dates():
@@ -426,8 +482,13 @@ def test_a_bound_is_not_rounded_up_and_components_that_are_not_shown_are_counted
 
 
 def test_a_count_has_no_decimals_and_a_tiny_p_is_not_zero():
-    (cells,) = grid(pd.DataFrame({"blocks": [9.0], "max": [9.0], "p": [3e-40]}), Wording("en"))
-    assert [cell.text for cell in cells] == ["9", "9", "3.0e-40"]
+    rows = grid(pd.DataFrame({"blocks": 9.0, "max": 9.0, "p": [3e-40, 0]}), Wording("en"))
+    assert [[cell.text for cell in cells] for cells in rows] == [["9", "9", "3.0e-40"], ["9", "9", "<1e-300"]]
+
+
+def test_a_return_among_the_metrics_is_a_percentage_as_in_its_sentence():
+    rows = grid(pd.DataFrame({"metric": ["ic", "spread"], "value": [0.0047, -0.0047]}), Wording("en"))
+    assert [value.text for _, value in rows] == ["0.0047", "-0.470%"]
 
 
 @pytest.mark.parametrize(("pr_auc", "is_weak"), [(0.21, True), (0.3, False)])

@@ -1,4 +1,6 @@
 import re
+import runpy
+from argparse import Namespace
 from pathlib import Path
 from string import Formatter
 
@@ -12,6 +14,8 @@ from matplotlib.text import Text
 from noto_cjk_sans_otc import FONT_PATH
 
 from knowable import notices
+from knowable.audits.checks import data_audit
+from knowable.errors import StudyWarning, listing
 from knowable.figures.canvas import save
 from knowable.figures.scores import bands
 from knowable.figures.screening import iv_ranking
@@ -44,6 +48,28 @@ def test_every_warning_has_both_languages_with_the_same_values():
         {kind: texts[language] for kind, texts in phrases.items()} for language in ("en", "zh")
     )
     assert placeholders(chinese) == placeholders(english)
+
+
+def test_a_chinese_warning_lists_names_and_bins_in_chinese():
+    said = notices.worded("neutral_bins", rows=20, names=listing(["age: missing", "it's, 1", "c"], limit=2))
+    assert said["zh"].endswith("""：'age: 缺失'、"it's, 1" 等（另有 1 个）。""")
+    assert said["en"].endswith(""": 'age: missing', "it's, 1" and 1 more.""")
+
+
+def test_an_audits_warnings_are_in_each_language(tmp_path):
+    findings = tmp_path / "findings.json"
+    findings.write_text('[{"status": "random", "subject": "age"}]', encoding="utf-8")
+    gate = Namespace(
+        input=Namespace(findings=findings),
+        output=Namespace(passed=tmp_path / "passed.json"),
+        settings=Namespace(leaks="warn"),
+    )
+    with pytest.warns(StudyWarning) as caught:
+        data_audit([{"check": "near_label", "subject": "paid", "rows": 900, "auc": 0.99}])
+        runpy.run_path(str(ROOT / "workflow/scripts/leak_gate.py"))["main"](gate)
+    near, random = (warning.message.notice for warning in caught)
+    assert near["en"].startswith("paid alone has") and near["zh"].startswith("仅凭 paid")
+    assert random["en"].startswith("age differs") and random["zh"].startswith("age 在相同数据上")
 
 
 def test_every_table_has_its_words_in_both_languages_with_the_same_numbers():

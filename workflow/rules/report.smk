@@ -30,6 +30,8 @@ if TABLES:
                 "model.configured",
                 "model.metric",
                 "model.costs",
+                "screening.min_iv",
+                "screening.max_psi",
                 "scorecard",
                 "monitor",
                 "universe",

@@ -2,7 +2,7 @@ from knowable.artifacts import read_json, write_json
 from knowable.errors import Finding
 from knowable.notices import warn
 from knowable.runs.job import Job
-from knowable.wording.words import Wording
+from knowable.wording.words import Wording, in_each_language
 
 
 def main(job: Job) -> None:
@@ -11,5 +11,5 @@ def main(job: Job) -> None:
     if leaks and job.settings.leaks == "fail":
         raise Finding("\n".join([words("leaks_stop"), *(f"- {leak}" for leak in leaks), words("leaks_mend")]))
     for found in findings:
-        warn("audited", finding=words.finding(found))
+        warn("audited", finding=in_each_language(Wording.finding, found))
     write_json(findings, job.output.passed)

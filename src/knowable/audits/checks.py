@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from knowable.notices import warn
-from knowable.wording.words import Wording
+from knowable.wording.words import Wording, in_each_language
 
 # Rows of these checks call for action; the others describe limits of the file.
 ALARMING = ("near_label", "published_later", "price_jump")
@@ -14,6 +14,7 @@ ALARMING = ("near_label", "published_later", "price_jump")
 def data_audit(checks: list[dict[str, Any]]) -> pd.DataFrame:
     table = pd.DataFrame(checks, columns=["check", "subject", "rows"])
     table["message"] = list(map(Wording("en").check, checks))
-    for message in table.loc[table["check"].isin(ALARMING) & (table["rows"] > 0), "message"]:
-        warn("audited", finding=message)
+    for check in checks:
+        if check["check"] in ALARMING and check["rows"]:
+            warn("audited", finding=in_each_language(Wording.check, check))
     return table

@@ -66,7 +66,7 @@ def _over_time(figure: Figure, axes: Axes, dates: pd.Series, holdout: pd.Timesta
     if len(dates):
         first, last = pd.to_datetime(dates).agg(["min", "max"])
         shaded = mdates.date2num([max(holdout, first), last])
-        axes.axvspan(*shaded, color=PALE, alpha=0.5, linewidth=0, label=words("section.holdout"))
+        axes.axvspan(*shaded, color=PALE, alpha=0.5, linewidth=0, label=words.term("holdout"))
         _dated(axes, 9)
     return legend_below(figure)
 

@@ -96,7 +96,7 @@ def auc_by_date(scores: pd.DataFrame, verdict: pd.Series, words: Wording) -> Fig
 
 def bands(table: pd.DataFrame, words: Wording) -> Figure:
     figure, axes = canvas(
-        words("figure.score_bands"), xlabel=words("figure.band"), ylabel=words.heading("positive_rate")
+        words("figure.score_bands"), xlabel=words("figure.band"), ylabel=words.heading("bad_rate")
     )
     for part, shift, colour in (("train", -0.2, BLUE), ("holdout", 0.2, ORANGE)):
         rows = table[table["part"] == part]

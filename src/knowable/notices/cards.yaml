@@ -13,7 +13,7 @@ unscored_rows:
   zh: "有 {rows:,} 行不在研究范围内，没有分数。"
 before_the_card:
   en: "{rows:,} rows are dated before {date:%Y-%m-%d}, the card's decision date. It may have been fitted on them, so their periods flatter it. To leave them out, set universe.start."
-  zh: "有 {rows:,} 行早于评分卡的决策日 {date:%Y-%m-%d}，可能参与过建模，这些时段的表现会偏好。如需排除，请设置 universe.start。"
+  zh: "有 {rows:,} 行早于评分卡的决策日 {date:%Y-%m-%d}，可能参与过建模，这些时段的表现会偏乐观。如需排除，请设置 universe.start。"
 one_later_class:
   en: "All {rows:,} labelled rows have the label {label}, so the card's ranking cannot be judged. Check the label's settings."
   zh: "{rows:,} 个已有标签的行全部为 {label}，无法评价评分卡的区分能力。请检查 label 的设置。"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from knowable.report.brief import Answer, answered, strongest, suspicious, universe
+from knowable.report.brief import Answer, answered, label, strongest, suspicious, universe
 from knowable.report.sentences.facts import Context, items_of
 
 # The sections that open it, each with the tables that lead it. What they leave stays where it was, below.
@@ -36,7 +36,7 @@ def answers(said: dict[str, str], context: Context) -> list[Answer]:
     """Where a table's own sentence answers the question, it is that sentence, so that the two agree."""
     parts: dict[str, tuple[str, Iterable[str]]] = {
         "sample": ("sample_audit", [said["sample_audit"], *universe(context)]),
-        "label": ("label_audit" if "label_audit" in said else "sample_audit", _label(context)),
+        "label": ("label_audit" if "label_audit" in said else "sample_audit", label(context)),
         "features": ("feature_screening", [*_path(context), *strongest(context)]),
         "points": ("scorecard", [said["scorecard"]]),
         "performance": ("holdout", [*_performance(context), said.get("walk_forward", "")]),
@@ -44,18 +44,6 @@ def answers(said: dict[str, str], context: Context) -> list[Answer]:
         "limits": ("data_audit", _limits(context)),
     }
     return answered(parts, context)
-
-
-def _label(context: Context) -> Iterator[str]:
-    assert context.study.label
-    words, label = context.words, vars(context.study.label)
-    values = {key: " / ".join(label.get(key) or []) for key in ("positive", "negative")}
-    yield words(f"document.label_{label['kind']}", **label | values)
-    for key in ("event_date", "negative", "indeterminate", "lag_days", "observed_until"):
-        if label.get(key):
-            yield words(f"document.{key}", **label | values)
-    rates = context.tables["sample_audit"].set_index("part")["positive_rate"]
-    yield words("document.rates", train=rates["train"], holdout=rates["holdout"])
 
 
 def _path(context: Context) -> Iterator[str]:

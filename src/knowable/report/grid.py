@@ -4,6 +4,7 @@ import datetime as dt
 import math
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import east_asian_width
 
 import pandas as pd
 
@@ -65,6 +66,11 @@ class Cell:
     number: float | None = None  # to sort by, and align right
     rank: int | None = None
 
+    @property
+    def width(self) -> int:
+        """A Chinese character is as wide as two letters."""
+        return len(self.text) + sum(east_asian_width(character) in "WF" for character in self.text)
+
 
 def rounded(value: float) -> str:
     """
@@ -93,7 +99,11 @@ def grid(table: pd.DataFrame, words: Wording) -> list[list[Cell]]:
             bin=table.groupby("feature")["bin"].transform(lambda b: rounded_bins(b.tolist(), words))
         )
     return [
-        [_cell(*named, words) for named in zip(table, row, strict=True)]
+        # A metric is written as it is where it has a column.
+        [
+            _cell(row.metric if column == "value" and "metric" in table else column, value, words)
+            for column, value in zip(table, row, strict=True)
+        ]
         for row in table.itertuples(index=False)
     ]
 
@@ -108,8 +118,8 @@ def _cell(column: str, value: Any, words: Wording) -> Cell:
         return Cell(str(value))
     if value is None or math.isnan(value):
         return Cell("–")
-    if column == "p" and 0 < value < 5e-5:
-        return Cell(f"{value:.1e}", value)
+    if column == "p" and value < 5e-5:
+        return Cell(f"{value:.1e}" if value >= 1e-300 else "<1e-300", value)
     if column in RETURNS:
         return Cell(f"{value:.3%}", value)
     if column in SHARES:

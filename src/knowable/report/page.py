@@ -20,6 +20,8 @@ from knowable.wording.words import Wording
 
 Layout = dict[str, dict[str, list[str]]]  # by section and table, the figures beside it
 EMBEDDED_BYTES = 300_000  # a larger table is linked to, in results/tables/
+# Excel garbles those files if they hold Chinese, so the page carries more of such a table.
+EMBEDDED_UNICODE_BYTES = 3_000_000
 # A factor study's may have millions of rows, and their sentences need only the first. Others are read whole.
 VAST = ("factor_ic", "feature_correlation")
 
@@ -90,23 +92,33 @@ def _item(
     arrange = own_function(section, f"{name}_shown")
     # A column with no value is about something that this study lacks, such as dates.
     shown = (arrange(table, context) if arrange else table).dropna(axis="columns", how="all")
+    (sentence, cautions), link = said_of(section, name, context), _link(file)
+    if not (link.startswith("data:") or _is_ascii(file)):
+        cautions.append(words("how_to_import"))
     return Item(
         name,
         own["title"],
-        *said_of(section, name, context),
+        sentence,
+        cautions,
         figures,
         {column: own.get("columns", {}).get(column) or words.heading(column) for column in shown},
         grid(shown, words),
         table.attrs["rows"],
-        _link(file),
+        link,
     )
 
 
 def _link(file: Path) -> str:
-    is_small = file.stat().st_size <= EMBEDDED_BYTES
+    size = file.stat().st_size
+    is_small = size <= EMBEDDED_BYTES or (size <= EMBEDDED_UNICODE_BYTES and not _is_ascii(file))
     # The mark tells Excel that the text is UTF-8.
     data = base64.b64encode(codecs.BOM_UTF8 + file.read_bytes()).decode() if is_small else None
     return f"data:text/csv;charset=utf-8;base64,{data}" if data else f"tables/{file.name}"
+
+
+def _is_ascii(file: Path) -> bool:
+    with file.open("rb") as stream:
+        return all(map(bytes.isascii, iter(lambda: stream.read(2**20), b"")))
 
 
 def _encoded(path: Path) -> str:

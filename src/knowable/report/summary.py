@@ -1,5 +1,6 @@
 """The top of the page: the question, its answer, and what to doubt."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,7 @@ import pandas as pd
 
 from knowable.audits.checks import ALARMING
 from knowable.report import brief, document
-from knowable.report.sentences.facts import Context
+from knowable.report.sentences.facts import Context, items_of
 
 
 def summary(said: dict[str, str], context: Context) -> dict[str, Any]:
@@ -29,6 +30,7 @@ def summary(said: dict[str, str], context: Context) -> dict[str, Any]:
         "key_figures": _key_figures(context) if "holdout" in tables else [],
         "beside_verdict": [
             *_worded(doubts, context),
+            *(_unpaid(context) if is_signal and "top_bucket" in tables else []),
             *[words("no_costs")] * (getattr(study.label, "cost", None) == 0),
         ],
         "leaks": [words.finding(found) for found in findings if found["status"] == "leak"],
@@ -51,6 +53,15 @@ def _question(context: Context) -> str:
     names, many = study.features.names, "factors" if "factor_summary" in context.tables else "many"
     features = words(f"question.{many}", count=len(names)) if len(names) > 1 else words.names(names)
     return study.label.question(words, features)
+
+
+def _unpaid(context: Context) -> Iterator[str]:
+    """A score may rank the returns on average, and yet earn nothing."""
+    spread, net = items_of(context.tables["holdout"])["spread"], context.tables["top_bucket"]["net"].mean()
+    if net <= 0:
+        yield context.words("unpaid", net=net)
+    if spread <= 0:
+        yield context.words("reversed", spread=spread)
 
 
 def _worded(checks: list[dict[str, Any]], context: Context) -> list[str]:
@@ -80,17 +91,19 @@ def _key_figures(context: Context) -> list[tuple[str, str]]:
     """Beside the verdict."""
     words, tables = context.words, context.tables
     scores = tables["holdout"].set_index("metric")["value"]
-    shown = [
-        (words("on_holdout", metric=words.get("term", name)), _figure(scores[name], ".3f"))
-        for name in scores.index[:3]
-    ]
+
+    def held_out(metric: str, style: str = ".3f", name: str = "") -> tuple[str, str]:
+        return words("on_holdout", metric=name or words.term(metric)), _figure(scores[metric], style)
+
+    if document.has_card(context):
+        return [held_out("roc_auc"), held_out("ks"), held_out("base_rate", ".2%", words.heading("bad_rate"))]
     if "top_bucket" not in tables:
-        return shown
+        return [held_out("roc_auc"), held_out("pr_auc"), held_out("base_rate")]
     net, selected = tables["top_bucket"]["net"].mean(), tables["factor_summary"]["selected"]
     return [
         (words("net_return", **vars(context.study.label)), _figure(net, "+.2%")),
         (words("selected_factors"), f"{selected.sum()} / {len(selected)}"),
-        shown[0],
+        held_out("rank_ic"),
     ]
 
 

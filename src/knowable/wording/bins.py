@@ -36,6 +36,16 @@ def rounded_bins(labels: list[str], words: Wording) -> list[str]:
     ]
 
 
+def loses_digits(labels: list[str], words: Wording) -> bool:
+    """
+    >>> [loses_digits([f"(-inf, {cut}]"], Wording("en")) for cut in ("587.5", "0.123456789")]
+    [False, True]
+    """
+    return rounded_bins(labels, words) != [named_bin(label, words) for label in labels]
+
+
 def named_bin(label: str, words: Wording) -> str:
+    if INTERVAL.fullmatch(label):
+        return label.replace("inf", "∞")
     code = SPECIAL.fullmatch(label)
     return words("special", code=code[1]) if code else words.get("bin", label)

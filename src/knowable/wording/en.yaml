@@ -9,20 +9,22 @@ holdout_ic: "Holdout: rank IC {rank_ic:.4f}, top bucket less bottom {spread:.2%}
 net_return: "Top bucket's net excess return, per {horizon} date(s)"
 selected_factors: "Factors selected"
 no_costs: "No trading cost is counted; set label.cost."
+unpaid: "Yet after costs the top bucket does no better than the average: {net:+.2%} a horizon."
+reversed: "Yet on the holdout the top bucket does no better than the bottom one: {spread:+.2%} a horizon, before costs."
 verdict:
   signal_returns: "Verdict: signal. With the model refitted as it goes, its rank IC averages {rank_ic:.3f}, and the 95% interval, {low:.3f} to {high:.3f}, lies above 0."
   no_evidence_returns: "Verdict: no evidence of a signal. With the model refitted as it goes, its rank IC averages {rank_ic:.3f}, and the 95% interval, {low:.3f} to {high:.3f}, does not lie above 0."
   too_few_dates_returns: "Verdict: too few dates to tell skill from luck. It takes 180 days to fit on, within any split.window_months, and then four horizons to score. Add history, or shorten the horizon."
   no_score: "Verdict: no evidence of a signal. On nearly every date the model has no factor that ranks the rows."
-  signal: "Verdict: signal. Refitted date by date, the model's AUC averages {roc_auc:.3f}, and its 95% interval, with {degrees:.0f} degrees of freedom, {low:.3f} to {high:.3f}, lies above chance."
-  no_evidence: "Verdict: no evidence of a signal. Refitted date by date, the model's AUC averages {roc_auc:.3f}, and its 95% interval, with {degrees:.0f} degrees of freedom, {low:.3f} to {high:.3f}, does not lie above chance (0.5)."
+  signal: "Verdict: signal. Refitted date by date, the model's AUC averages {roc_auc:.3f}, and its 95% interval, {low:.3f} to {high:.3f} on {degrees:.0f} degrees of freedom, lies above chance."
+  no_evidence: "Verdict: no evidence of a signal. Refitted date by date, the model's AUC averages {roc_auc:.3f}, and its 95% interval, {low:.3f} to {high:.3f} on {degrees:.0f} degrees of freedom, does not lie above chance (0.5)."
   too_few_dates: "Verdict: too few dates to tell skill from luck. The scored dates make {blocks:.0f} block(s) as long as the horizon. It takes three, and four where horizons overlap. Add history, or shorten the horizon."
   rank_ic: "Its rank IC with the change itself is {rank_ic:.3f} ({rank_ic_low:.3f} to {rank_ic_high:.3f})."
   no_direction: "That does not lie above 0, so the model finds large moves and not their direction: volatile shares fill both tails."
   signal_undated: "Verdict: signal, on rows split at random. The holdout's AUC is {roc_auc:.3f}, and its 95% interval, {low:.3f} to {high:.3f}, lies above chance. Without dates, nothing shows that it lasts."
   no_evidence_undated: "Verdict: no evidence of a signal, on rows split at random. The holdout's AUC is {roc_auc:.3f}, and its 95% interval, {low:.3f} to {high:.3f}, does not lie above chance (0.5)."
 check:
-  price_jump: "The price {subject} falls over 40% or more than doubles in a day, {rows:,} time(s). If it is not adjusted for splits and dividends, multiply it by adjustment(close, preclose). If it is, look for errors or new listings."
+  price_jump: "In {rows:,} row(s), the price {subject} falls over 40% or more than doubles in a day. If it is not adjusted for splits and dividends, multiply it by adjustment(close, preclose). If it is, look for errors or new listings."
   near_return: "{subject} alone has a rank IC of {rank_ic:.3f} over {rows:,} training dates. It probably holds the return that it is meant to predict: remove it, unless it was surely known on the row's date."
   none: None found.
   before_listing: "{rows:,} rows are dated before their {subject}, and were dropped. Their values can only have been filled in from later ones: ask the vendor whether other gaps were too."
@@ -61,6 +63,7 @@ filter: Filter the rows
 workbook: "Every table is in the run's workbook, "
 how_to_sort: ". A heading sorts its column, and a third click undoes that. "
 how_to_enlarge: Tap a wide figure to enlarge it.
+how_to_import: "This CSV is too large for the page to carry. In Excel, open it with Data, From Text/CSV, as UTF-8."
 terminal:
   warning: "Warning: {text}"
   leaks: "{lead}: {names}."
@@ -108,15 +111,20 @@ topic:
   cutoffs: Cut-offs
   limits: Limits
 document:
-  keeps: "Only rows with {rules} are kept."
+  keeps: "Only rows that meet these conditions are kept: {rules}."
+  between_keeps: "; "
   listed: "A row counts from {days} day(s) after its {column}."
   rows: "The model is fitted on {train:,} rows and judged on {holdout:,}."
-  label_return: "Each is bought at {price}, {delay} date(s) after the decision, and held for {horizon}."
-  selected: "Selected: {names}."
+  purged: "Another {rows:,} are purged, as their labels were not yet known."
+  label_return: "A position is bought at {price}, {delay} date(s) after the decision, and held for {horizon} date(s)."
+  selected: "The study selects {names}."
   used: "The model uses {count} of {total} feature(s)."
+  unscreened: "The model uses {count} of {total} feature(s), though screening passes only {passed}."
+  would_fail: "It does not pass the screening ({reason})."
   strongest: "The strongest in the model is {feature}, with an IV of {iv:.3f} against {noise_iv:.3f} for shuffled labels."
   left_out: "{feature} has an IV of {iv:.3f}, but is left out ({reason})."
   drops: "Rows with {rules} are dropped."
+  between_drops: " or "
   dates: "Training runs from {train[first_feature_date]} to {train[last_feature_date]}, and the holdout from {holdout[first_feature_date]} to {holdout[last_feature_date]}."
   label_outcome: "A row is bad if {column} is {positive}."
   label_performance: "A row is bad if, within {horizon_months} months, an event of {events} meets {bad}."
@@ -126,9 +134,9 @@ document:
   indeterminate: "Short of that, one that meets {indeterminate} leaves it without a label."
   lag_days: "An outcome takes {lag_days} more days to be known."
   observed_until: "Outcomes were observed until {observed_until}."
-  rates: "The bad rate is {train:.2%} in training and {holdout:.2%} in the holdout."
+  rates: "The bad rate is {train:.2%} in training and {holdout:.2%} in the holdout. A bad row is also called a positive."
   select_all: "Of {total} feature(s), the card uses {count}, with no screening: {names}."
-  select_screened: "Of {total} feature(s), screening leaves the card {count}: {names}."
+  select_screened: "Of {total} feature(s), the card uses the {count} that screening passes: {names}."
   select_stepwise: "Of {total} feature(s), screening passes {passed}, and stepwise selection keeps {count}: {names}."
   scores: "On the holdout, the AUC is {roc_auc:.3f}, Gini {gini:.3f} and KS {ks:.3f}, and the score's PSI against training is {psi:.3f}."
   accepted_only: "The card has seen only rows with a known outcome, so it is untested on applicants who were declined."
@@ -205,9 +213,9 @@ reason:
   passed: above min_iv and the noise floor
   keep: named in screening.keep
   drop: named in screening.drop
-  low_iv: IV not above min_iv
-  noise: IV not above the noise floor
-  unstable: PSI not under max_psi
+  low_iv: "IV {iv:.4f} ≤ min_iv {min_iv:g}"
+  noise: "IV {iv:.4f} ≤ noise floor {noise_iv:.4f}"
+  unstable: "PSI {psi:.4f} ≥ max_psi {max_psi:g}"
   correlated: "correlates at {correlation:.2f} with {correlated_with}"
   constant: has one value only
   all_missing: every value is missing
@@ -215,7 +223,7 @@ reason:
   against_trend: runs against the trend that was set
   no_cut: no cut tells the classes apart
   best: the strongest of those that keep to the limits
-  stepwise: stepwise selection does not keep it
+  stepwise: "in stepwise selection, with a p of {p:.2g}: {why}"
   max_p: p not under max_p
   max_vif: a VIF would not be under max_vif
   sign: a coefficient runs against its WOE
@@ -270,7 +278,7 @@ figure:
   one_date: one date
   mean: mean
   interval: 95% interval
-  score_bands: Positive rate by score band
+  score_bands: Bad rate by score band
   band: Training decile (1 is the riskiest)
   predicted: predicted for the holdout
 bin: {}
@@ -278,6 +286,9 @@ subject: {}
 term:
   csr: sparse
   woe: WOE
+  best_ks: best KS
+  chimerge: ChiMerge
+  onehot: one-hot
   benchmark_auc: benchmark's AUC
   score_auc: model's AUC on those rows
   benchmark_rows: rows with the benchmark
@@ -304,6 +315,10 @@ term:
   too_few_dates: too few dates
 column:
   vif: VIF
+  gini: Gini
+  gini_gain: Gini gain
+  sklearn_eigenvalue: scikit-learn's eigenvalue
+  mean_abs_difference: mean absolute difference
   ic: "IC"
   icir: "ICIR"
   p_adjusted: "adjusted p"

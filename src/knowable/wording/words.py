@@ -1,6 +1,7 @@
 """Sentences by key, from the YAML file of a language."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -88,8 +89,8 @@ class Wording:
             else self("check.none")
         )
 
-    def reasons(self, rows: list[dict[str, Any]]) -> list[str]:
-        return [self(f"reason.{row['reason_code']}", **row) for row in rows]
+    def reasons(self, rows: list[dict[str, Any]], **limits: Any) -> list[str]:
+        return [self(f"reason.{row['reason_code']}", **limits | row) for row in rows]
 
     def finding(self, found: dict[str, Any]) -> str:
         if found["status"] != "leak":
@@ -102,3 +103,8 @@ class Wording:
         return self("space").join(
             [self("finding.leak", **found, **example), self(f"finding.{found['cause']}"), *mend]
         )
+
+
+def in_each_language(say: Callable[[Wording, dict[str, Any]], str], values: dict[str, Any]) -> dict[str, str]:
+    """For a warning, as its stage does not know the study's language."""
+    return {language: say(Wording(language), values) for language in ("en", "zh")}

@@ -9,6 +9,8 @@ holdout_ic: "留出集：秩 IC {rank_ic:.4f}，多空收益差 {spread:.2%}。"
 net_return: "最高分组扣费后的超额收益（每 {horizon} 期）"
 selected_factors: "入选因子"
 no_costs: "未计交易成本；可设置 label.cost。"
+unpaid: "但扣除成本后，最高分组并未跑赢平均水平：每个持有期的净超额为 {net:+.2%}。"
+reversed: "但在留出集上，最高分组并未跑赢最低分组：每个持有期的多空收益差为 {spread:+.2%}（未扣成本）。"
 verdict:
   signal_returns: "结论：存在信号。滚动重新拟合后，得分的秩 IC 平均为 {rank_ic:.3f}，95% 区间为 {low:.3f} 至 {high:.3f}，整体高于 0。"
   no_evidence_returns: "结论：没有证据表明存在信号。滚动重新拟合后，得分的秩 IC 平均为 {rank_ic:.3f}，95% 区间为 {low:.3f} 至 {high:.3f}，并未整体高于 0。"
@@ -61,6 +63,7 @@ filter: 输入关键词筛选
 workbook: "全部表格另见本次运行的工作簿 "
 how_to_sort: 。点击表头可排序，第三次点击恢复原顺序。
 how_to_enlarge: 轻点宽图可放大。
+how_to_import: 该 CSV 过大，未内嵌于报告。用 Excel 打开时，请选择“数据 > 从文本/CSV”，编码选 UTF-8，以免乱码。
 terminal:
   warning: "警告：{text}"
   leaks: "{lead}：{names}。"
@@ -79,7 +82,7 @@ more_figures: "其余 {count} 个特征"
 all_rows: "全部 {total:,} 行"
 some_rows: "共 {total:,} 行，此处为前 {shown:,} 行；完整内容见 CSV"
 card:
-  compared: "留出集中有 {column} 的 {benchmark_rows:,} 行上，它的 AUC 为 {benchmark_auc:.3f}，模型为 {score_auc:.3f}，相差 {auc_difference:+.3f}（95% 区间 {auc_difference_low:+.3f} 至 {auc_difference_high:+.3f}）。"
+  compared: "留出集中 {benchmark_rows:,} 行有 {column}；在这些样本上，现行分数的 AUC 为 {benchmark_auc:.3f}，模型为 {score_auc:.3f}，相差 {auc_difference:+.3f}（95% 区间 {auc_difference_low:+.3f} 至 {auc_difference_high:+.3f}）。"
   better: 模型的区分能力更强。
   worse: 模型的区分能力更弱。
   undecided: 尚不能判定孰优孰劣。
@@ -108,25 +111,30 @@ topic:
   cutoffs: 分数线
   limits: 局限
 document:
-  keeps: "只保留满足 {rules} 的样本。"
+  keeps: "样本须满足 {rules}。"
+  between_keeps: "；"
   listed: "自 {column} 起满 {days} 天才纳入样本。"
   rows: "模型用 {train:,} 行拟合，用 {holdout:,} 行检验。"
+  purged: "另有 {rows:,} 行因标签当时尚不可得而被剔除。"
   label_return: "决策后第 {delay} 期按 {price} 买入，持有 {horizon} 期。"
-  selected: "入选因子：{names}。"
+  selected: "入选的是 {names}。"
   used: "共 {total} 个特征，{count} 个入模。"
+  unscreened: "共 {total} 个特征，{count} 个入模，但通过筛选的只有 {passed} 个。"
+  would_fail: "该特征未通过筛选（{reason}）。"
   strongest: "入模特征中 {feature} 最强，IV 为 {iv:.3f}（噪声水平为 {noise_iv:.3f}）。"
   left_out: "{feature} 的 IV 为 {iv:.3f}，但未入模（{reason}）。"
-  drops: "剔除 {rules} 的行。"
+  drops: "剔除 {rules} 的样本。"
+  between_drops: " 或 "
   dates: "训练集为 {train[first_feature_date]} 至 {train[last_feature_date]}，留出集为 {holdout[first_feature_date]} 至 {holdout[last_feature_date]}。"
-  label_outcome: "{column} 为 {positive} 的记为坏。"
-  label_performance: "{horizon_months} 个月内，{events} 中有记录满足 {bad} 的记为坏。"
+  label_outcome: "{column} 为 {positive} 的记为坏样本。"
+  label_performance: "{horizon_months} 个月内，{events} 中有记录满足 {bad} 的记为坏样本。"
   label_top_quantile: "{horizon_months} 个月内 {column} 增幅位居同期前列的为正例，下文按“坏”计。"
   event_date: "同时要求 {event_date} 落在 {horizon_months} 个月之内。"
-  negative: "{column} 为 {negative} 的记为好，其余没有标签。"
+  negative: "{column} 为 {negative} 的记为好样本，其余没有标签。"
   indeterminate: "未达到坏、但满足 {indeterminate} 的为灰样本，没有标签。"
-  lag_days: "结果还需 {lag_days} 天才能得知。"
+  lag_days: "表现结果要再过 {lag_days} 天才能获知。"
   observed_until: "表现观察至 {observed_until}。"
-  rates: "训练集的坏账率为 {train:.2%}，留出集为 {holdout:.2%}。"
+  rates: "训练集的坏账率为 {train:.2%}，留出集为 {holdout:.2%}。下文的“正例”即坏样本。"
   select_all: "共 {total} 个特征，未经筛选，{count} 个入模：{names}。"
   select_screened: "共 {total} 个特征，筛选后 {count} 个入模：{names}。"
   select_stepwise: "共 {total} 个特征，{passed} 个通过初筛，逐步回归保留 {count} 个：{names}。"
@@ -134,7 +142,7 @@ document:
   accepted_only: 建模样本只含已有表现的客户，评分卡对被拒客户的效果未经检验。
   undated: 数据没有日期，无法给出分期表现，也无从得知效果能否持续。
   drifted: 留出集的分数分布已偏离训练集，PSI 达到 0.1。
-  unsteady: "{names} 的趋势并非在每部分样本上都成立。"
+  unsteady: "{names} 的趋势在某一折或留出集上不成立。"
   suspicious: "{names} 的 IV 超过 0.5，被评为“可疑”，请确认其在决策时确已可知。"
 monitor:
   stable: "评分卡仍然有效。{period} 的分数 PSI 为 {psi:.3f}，平均分较训练集变动 {shift:+.1f} 分。"
@@ -205,17 +213,17 @@ reason:
   passed: IV 高于 min_iv 和噪声水平
   keep: 列于 screening.keep
   drop: 列于 screening.drop
-  low_iv: IV 未高于 min_iv
-  noise: IV 未高于噪声水平
-  unstable: PSI 未低于 max_psi
+  low_iv: "IV {iv:.4f} ≤ min_iv {min_iv:g}"
+  noise: "IV {iv:.4f} ≤ 噪声水平 {noise_iv:.4f}"
+  unstable: "PSI {psi:.4f} ≥ max_psi {max_psi:g}"
   correlated: "与 {correlated_with} 的相关系数为 {correlation:.2f}"
   constant: 只有一个取值
   all_missing: 全部缺失
   rare_categories: 所有类别都很稀少
   against_trend: 与设定的趋势相反
   no_cut: 没有能区分两类的切点
-  best: 满足各项限制的特征中最强
-  stepwise: 逐步回归未保留
+  best: 合格候选中最显著
+  stepwise: "逐步回归中 p 值为 {p:.2g}：{why}"
   max_p: p 值未低于 max_p
   max_vif: 加入后有 VIF 不低于 max_vif
   sign: 有系数与其 WOE 方向相反
@@ -238,9 +246,9 @@ figure:
   after_costs: "扣费后"
   rank_correlation: "因子秩的相关系数"
   folds: 各决策日的样本划分
-  vintage: 各批次的累计坏样本率
+  vintage: 各批次的累计坏账率
   months_on_book: 账龄（月）
-  ever_bad: 累计坏样本率
+  ever_bad: 累计坏账率
   horizon: "表现期：{months} 个月"
   roll_rates: 相邻月份的状态迁移
   this_month: 本月
@@ -270,7 +278,7 @@ figure:
   one_date: 单期
   mean: 均值
   interval: 95% 区间
-  score_bands: 各分数段的正例比例
+  score_bands: 各分数段的坏账率
   band: 训练集十分位（1 为风险最高）
   predicted: 留出集的预测值
 bin: {missing: 缺失, unseen: 未见过的值}
@@ -289,7 +297,7 @@ term:
    flat: 平坦, ascending: 递增, descending: 递减, peak: 先升后降, valley: 先降后升, irregular: 不规则,
    layout: 存储方式, train_rows: 训练集行数, holdout_rows: 留出集行数, columns: 列数, unencoded_rows: 无编码的行数,
    fit_peak_mb: 单次拟合峰值（MB）, budget_mb: 内存预算（MB）, workers: 并行数, pre_dispatch: 预分派数, fits: 拟合次数,
-   before_listing: 早于上市, repeats_next_row: 与下一行相同, static_attribute: 静态属性, survivors_only: 幸存者偏差, near_return: 近似收益,
+   before_listing: 早于上市, repeats_next_row: 与下一行相同, static_attribute: 静态属性, survivors_only: 幸存者偏差,
    no_events: 没有事件, short_history: 历史不足, repeated_events: 重复事件, late_events: 滞后获知的事件,
    immature: 表现期未满, already_bad: 观察点已坏, no_history: 无表现记录, bad: 坏, indeterminate: 灰样本, good: 好,
    equal_width: 等距分箱, equal_frequency: 等频分箱, chimerge: 卡方分箱, tree: 决策树分箱, optimal: 最优分箱, entropy: 信息熵分箱, best_ks: 最优 KS 分箱,
@@ -304,17 +312,17 @@ column:
    woe_r: WOE 相关系数, r: 相关系数, rank_ic: 秩 IC, zscore: 最大值的 z 分数, minmax: 最大值归一化, winsorised: 最大值缩尾后,
    ratio: 占比, cumulative: 累计占比, horizon_months: 间隔月数, candidates: 候选行数, kept: 保留, excluded: 排除,
    check: 检查, subject: 对象, rows: 行数, message: 说明, decision_date: 决策日, rows_compared: 比较行数,
-   rows_changed: 改变行数, status: 状态, sample: 样本, part: 部分, first_feature_date: 最早特征日,
+   rows_changed: 改变行数, status: 状态, sample: 样本, part: 划分, first_feature_date: 最早特征日,
    last_feature_date: 最晚特征日, last_label_date: 最晚标签日, purged: 剔除, illegal_labels: 提前使用的标签,
    illegal_features: 提前使用的特征, positive_rate: 正例比例, validation_date: 验证日, fit_rows: 拟合行数,
    validation_rows: 验证行数, validation_dates: 验证日期数, fold: 折, entity_overlap: 主体重叠,
    unavailable_labels: 不可得标签, later_fit_rows: 不早于验证的拟合行数, feature: 特征, other: 另一特征, lower: 下界,
    upper: 上界, train_clipped: 训练集缩尾比例, holdout_clipped: 留出集缩尾比例, lower_quantile: 下分位,
-   upper_quantile: 上分位, mean: 均值, std: 标准差, min: 最小值, max: 最大值, constant: 常数, holdout_outside: 留出集越界比例,
+   upper_quantile: 上分位, mean: 均值, std: 标准差, min: 最小值, max: 最大值, constant: 是否常数, holdout_outside: 留出集越界比例,
    category: 类别, out_of_fold: 折外编码, whole_sample: 全样本编码, mean_abs_difference: 平均绝对差, component: 主成分,
    eigenvalue: 特征值, sklearn_eigenvalue: scikit-learn 特征值, agreement: 一致度, grade: 等级, information_gain: 信息增益,
    gini_gain: 基尼增益, gini: 基尼系数, selected: 入选, reason: 原因, bin: 分箱, positives: 正例数, trend: 趋势,
-   holds: 成立, method: 方法, bins: 箱数, fit_seconds: 拟合秒数, wall_seconds: 耗时秒数, label: 标签, weight: 权重,
+   holds: 趋势是否保持, method: 方法, bins: 箱数, fit_seconds: 拟合耗时（秒）, wall_seconds: 耗时（秒）, label: 标签, weight: 权重,
    item: 项目, value: 值, step: 步骤, parameter: 参数, layout: 存储方式, bytes: 字节数, density: 非零占比, workers: 并行数,
    metric: 指标, date: 日期, base_rate: 正例比例, verdict: 结论, low: 区间下限, high: 区间上限, blocks: 时间块数, degrees: 自由度,
    score: 分数, lowest_score: 最低分, highest_score: 最高分, approval_rate: 通过率, bad_rate: 坏账率, bads_declined: 坏客户拒绝率,

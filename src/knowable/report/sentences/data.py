@@ -77,7 +77,8 @@ def return_audit(table: pd.DataFrame, context: Context) -> Phrases:
 
 def sample_audit(table: pd.DataFrame, context: Context) -> Phrases:
     counts = dict(zip(table["part"], table["rows"], strict=True))
-    yield "sentence", counts | {"total": table["rows"].sum()}
+    is_whole = not (counts["outside_universe"] or counts["no_label"])
+    yield "whole" if is_whole else "sentence", counts | {"total": table["rows"].sum()}
     if counts["unused"]:
         yield "unused", counts
     if column := context.study.panel.weight:

@@ -51,8 +51,17 @@ def factor_ic_figures(names: list[str], context: Context) -> dict[str, list[str]
             context.facts["formulas"][row["feature"]]["written"],
             phrase.format(**row | {"reason": reason}),
         ]
-        for name, row, reason in zip(names, rows, context.words.reasons(rows), strict=False)
+        for name, row, reason in zip(names, rows, context.reasons(rows), strict=False)
     }
+
+
+def _leading_first(table: pd.DataFrame, context: Context) -> pd.DataFrame:
+    """So that a page which cuts the table short cuts the factors that matter least."""
+    places = {name: place for place, name in enumerate(_leading(context)["feature"])}
+    return table.sort_values("feature", key=lambda names: names.map(places), kind="stable")
+
+
+factor_years_shown = ic_decay_shown = bucket_returns_shown = _leading_first
 
 
 def factor_years(table: pd.DataFrame, context: Context) -> Phrases:

@@ -19,6 +19,10 @@ class Context:
     facts: dict[str, Any]
     words: Wording
 
+    def reasons(self, rows: list[dict[str, Any]]) -> list[str]:
+        """Why screening passes each feature or not, with the limit that it fails."""
+        return self.words.reasons(rows, **vars(self.study.screening))
+
 
 def top(table: pd.DataFrame, by: pd.Series) -> dict[str, Any]:
     return table.loc[by.fillna(-float("inf")).idxmax()].to_dict()

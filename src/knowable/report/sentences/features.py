@@ -9,7 +9,7 @@ def feature_screening(table: pd.DataFrame, context: Context) -> Phrases:
     first = top(table, table["iv"])
     yield "sentence", first | {"passed": table["selected"].sum(), "total": len(table)}
     if not first["selected"]:
-        yield "dropped", {"reason": context.words.reasons([first])[0]}
+        yield "dropped", {"reason": context.reasons([first])[0]}
     if suspicious := table.loc[table["grade"] == "suspicious", "feature"].tolist():
         yield "suspicious", {"features": context.words.names(suspicious)}
     if context.facts["choice"]["model"]["select"] == "all" and not table["selected"].all():
@@ -22,7 +22,7 @@ def feature_screening_shown(table: pd.DataFrame, context: Context) -> pd.DataFra
 
 def with_reasons(table: pd.DataFrame, first: list[str], context: Context) -> pd.DataFrame:
     rest = table.columns.drop([*first, "reason_code", "correlated_with", "correlation"])
-    return table.assign(reason=context.words.reasons(table.to_dict("records")))[[*first, *rest]]
+    return table.assign(reason=context.reasons(table.to_dict("records")))[[*first, *rest]]
 
 
 def woe_bins_figures(names: list[str], context: Context) -> dict[str, list[str]]:
@@ -35,6 +35,8 @@ def woe_bins(table: pd.DataFrame, context: Context) -> Phrases:
     yield "sentence", riskiest | {"bins": len(table), "features": table["feature"].nunique()}
     if common["woe"].max() < riskiest["woe"]:
         yield "without_thin", top(common, common["woe"])
+    if "weight" in table:
+        yield "caution_weighted", {}
 
 
 def woe_stability(table: pd.DataFrame, context: Context) -> Phrases:

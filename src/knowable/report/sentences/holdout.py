@@ -3,6 +3,7 @@
 import pandas as pd
 
 from knowable.report.sentences.facts import Context, Phrases, items_of, without_thin
+from knowable.wording.bins import loses_digits
 
 WEAK_LIFT = 1.25
 RARE = 0.3
@@ -39,6 +40,8 @@ def scorecard(table: pd.DataFrame, context: Context) -> Phrases:
     yield "sentence", vars(context.study.scorecard) | limits | (widest := _widest(table))
     if (common := _widest(without_thin(table))) != widest:
         yield "without_thin", common
+    if any(loses_digits(bins.tolist(), context.words) for _, bins in table.groupby("feature")["bin"]):
+        yield "caution_rounded", {}
 
 
 def _widest(card: pd.DataFrame) -> dict[str, object]:
@@ -75,5 +78,7 @@ def swap_sets(table: pd.DataFrame, context: Context) -> Phrases:
     facts = {"rate": QUOTED_APPROVAL, "column": context.study.scorecard.benchmark.column}
     is_same = groups.loc[["swap_in", "swap_out"], "bad_rate"].isna().any()
     yield "same" if is_same else "sentence", facts | groups.to_dict("index")
+    if "weight" in table and not is_same:
+        yield "weighted", {}
     if rows := context.tables["split_audit"]["rows"].iloc[1] - groups["rows"].sum():
         yield "caution_left_out", facts | {"rows": rows}

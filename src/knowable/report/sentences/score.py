@@ -13,7 +13,8 @@ __all__ = ["grid_search", "verdict"]
 def top_bucket(table: pd.DataFrame, context: Context) -> Phrases:
     means = (paid := table.dropna())[["turnover", "net"]].mean().to_dict()
     excess, cost = (paid["gross"] - paid["benchmark"]).mean(), getattr(context.study.label, "cost", 0)
-    yield "sentence" if len(paid) else "no_top", means | {"excess": excess, "cost": exact_share(cost)}
+    facts = {"first": paid["date"].min(), "last": paid["date"].max(), "cost": exact_share(cost)}
+    yield "sentence" if len(paid) else "no_top", means | facts | {"excess": excess}
 
 
 def walk_forward(table: pd.DataFrame, context: Context) -> Phrases:
@@ -29,4 +30,5 @@ def holdout(table: pd.DataFrame, context: Context) -> Phrases:
 def factor_holdout(table: pd.DataFrame, context: Context) -> Phrases:
     signs = table["feature"].map(np.sign(context.tables["factor_summary"].set_index("feature")["rank_ic"]))
     sure = ((signs * table["low"] > 0) & (signs * table["high"] > 0)).sum()
-    yield "sentence", {"total": len(table), "same": (signs * table["rank_ic"] > 0).sum(), "sure": sure}
+    same = (signs * table["rank_ic"] > 0).sum()
+    yield "sentence" if same else "none_holds", {"total": len(table), "same": same, "sure": sure}

@@ -40,12 +40,29 @@ document.addEventListener("click", (event) => {
   if (event.target.matches("img")) event.target.classList.toggle("enlarged");
 });
 
+// On paper, a long table is set in blocks, which stand side by side if it is narrow.
+const [LONG, BLOCK] = [100, 24];
+function inBlocks(table) {
+  const blocks = Object.assign(document.createElement("div"), { className: "blocks" });
+  const rows = [...table.tBodies[0].rows].map((row) => row.cloneNode(true));
+  while (rows.length) {
+    const block = blocks.appendChild(table.cloneNode());
+    block.append(table.tHead.cloneNode(true));
+    block.createTBody().append(...rows.splice(0, BLOCK));
+  }
+  return blocks;
+}
+
 // Paper cannot unfold.
 let opened = [];
 addEventListener("beforeprint", () => {
   opened = [...document.querySelectorAll("details:not([open])")];
   for (const details of opened) details.open = true;
+  for (const table of document.querySelectorAll(".scroll table:not(:has(.long, .wraps ~ .wraps))")) {
+    if (table.rows.length > LONG) table.parentNode.after(inBlocks(table));
+  }
 });
 addEventListener("afterprint", () => {
   for (const details of opened) details.open = false;
+  for (const blocks of document.querySelectorAll(".blocks")) blocks.remove();
 });

@@ -10,3 +10,4 @@ zh:
   weighted: "按样本权重计，少数类占 {share:.1%}，平衡后其权重为 {rare:.2f}，多数类为 {common:.2f}。"
   weights_balanced: "所选模型使用了这些权重，其预测概率已校正回真实的正例比例。"
   weights_none: "所选模型没有使用这些权重。"
+  columns: {weight: 类别权重}

@@ -3,7 +3,7 @@ en:
   sentence: "After allowing for all that were tried, the training dates select {passed} of {total} factor(s). The most significant is {feature}, with a rank IC of {rank_ic:.3f} and an adjusted p of {p_adjusted:.4f}."
   untested: "No factor has an IC on enough dates to be tested."
   unused: "The model uses every factor regardless; model.select: screened would apply this selection."
-  caution: "The spread is that of one horizon, before costs. A factor pays only if its break-even cost exceeds yours."
+  caution: "Top less bottom is the return of one horizon, before costs. A factor pays only if its break-even cost exceeds yours."
 zh:
   title: "因子总表"
   sentence: "{total} 个因子中，计入多重检验后在训练期入选的有 {passed} 个。最显著的是 {feature}，秩 IC 为 {rank_ic:.3f}，调整后 p 值为 {p_adjusted:.4f}。"

@@ -1,6 +1,6 @@
 en:
   title: "Screening"
-  sentence: "{passed} of {total} features pass. The highest IV is that of {feature}, {iv:.3f}, where shuffled labels reach {noise_iv:.3f}."
+  sentence: "Screening passes {passed} of {total} feature(s). The highest IV is that of {feature}, {iv:.3f}, where shuffled labels reach {noise_iv:.3f}."
   dropped: "It does not pass ({reason})."
   suspicious: "An IV over 0.5 is rare in honest data, so check when these were recorded: {features}."
   screening_unused: "The model uses every feature regardless; model.select: screened would apply this screening."

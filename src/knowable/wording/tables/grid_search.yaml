@@ -5,6 +5,6 @@ en:
   caution_picked: "The best fold score is not the final score. It was picked for being high; the holdout chose nothing."
 zh:
   title: "参数搜索"
-  sentence: "{count} 个候选模型中，最优的是 {settings}，各折平均 {metric} 为 {best:.4f}；最差的为 {worst:.4f}。"
-  only: "只有一个候选模型，各折平均 {metric} 为 {best:.4f}。"
+  sentence: "{count} 个候选模型中，最优的是 {settings}，{metric} 的各折均值为 {best:.4f}；最差的为 {worst:.4f}。"
+  only: "只有一个候选模型，{metric} 的各折均值为 {best:.4f}。"
   caution_picked: "最优的验证折得分不是最终得分：它正是因为高才被选中，而留出集没有参与任何选择。"

@@ -1,6 +1,6 @@
 en:
   title: "Principal components"
-  sentence: "{needed} of {total} components reach {goal} of the variance; the first has {first:.1%}."
+  sentence: "It takes {needed} of {total} components to reach {goal} of the variance; the first has {first:.1%}."
   caution: "Principal components explain variance, not the label, and they name no cause."
   absent: "No PCA, as it takes two numeric features."
 zh:
