@@ -40,8 +40,8 @@ document.addEventListener("click", (event) => {
   if (event.target.matches("img")) event.target.classList.toggle("enlarged");
 });
 
-// On paper, a long table is set in blocks, which stand side by side if it is narrow.
-const [LONG, BLOCK] = [100, 24];
+// On paper, a long and narrow table is set in blocks, which stand side by side.
+const [LONG, NARROW, BLOCK] = [100, 5, 24];
 function inBlocks(table) {
   const blocks = Object.assign(document.createElement("div"), { className: "blocks" });
   const rows = [...table.tBodies[0].rows].map((row) => row.cloneNode(true));
@@ -58,8 +58,8 @@ let opened = [];
 addEventListener("beforeprint", () => {
   opened = [...document.querySelectorAll("details:not([open])")];
   for (const details of opened) details.open = true;
-  for (const table of document.querySelectorAll(".scroll table:not(:has(.long, .wraps ~ .wraps))")) {
-    if (table.rows.length > LONG) table.parentNode.after(inBlocks(table));
+  for (const table of document.querySelectorAll(".scroll table:not(:has(.long))")) {
+    if (table.rows.length > LONG && table.rows[0].cells.length <= NARROW) table.parentNode.after(inBlocks(table));
   }
 });
 addEventListener("afterprint", () => {
