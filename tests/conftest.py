@@ -8,6 +8,7 @@ from tests.databases import database, postgresql_url  # noqa: F401 (fixtures)
 from tests.factors.market import of_bars
 from tests.studies import Folder
 
+collect_ignore = ["warm.py"]
 os.environ.update(ONE_INNER_THREAD)  # as in a stage's worker, for the stages that tests run in process
 
 

@@ -11,6 +11,10 @@ PRELOADED = [
     "snakemake.cli",
     "snakemake.workflow",
     "snakemake.dag",
+    "snakemake.report.html_reporter",
+    "smart_open",
+    "chardet",
+    "pyarrow.dataset",
     "knowable.cli",
     "knowable.drafting.config",
     "knowable.scoring.classification",
@@ -18,9 +22,11 @@ PRELOADED = [
     "knowable.figures.canvas",
     "knowable.orchestration.conductor",
     "knowable.report.page",
+    "knowable.report.workbook",
     "knowable.modelling.search",
     "knowable.leaks.factors",
     "knowable.factors.scoring",
+    "tests.warm",
     "tests.forking",
 ]
 CAN_FORK = "forkserver" in multiprocessing.get_all_start_methods()
