@@ -1,12 +1,15 @@
 """A whole simulated market with Alpha158, from Parquet to report, as a Markdown table.
 
-python benchmarks/market.py [--companies N] [--dates N] [--only NAME ...] [--qlib SECONDS] [--keep DIR]
+python benchmarks/market.py [--companies N] [--dates N] [--only NAME ...] [--qlib SECONDS]
+    [--study DIR] [--keep DIR]
 
 `--qlib` is Qlib's CPU seconds per million rows for Alpha158 alone, as `formulas.py` measures on a sample.
+`--study` is an Alpha158 study of real bars, whose cold run is held against that too.
 """
 
 import argparse
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,6 +18,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import psutil
+import pyarrow.parquet as pq
 import yaml
 
 from knowable.formulas.sets import BUILT_IN
@@ -185,10 +189,21 @@ def many_formulas(folder, companies, dates, small):
     )
 
 
-def main(companies, dates, only, qlib, keep):
+def given_study(study, qlib):
+    cpu = run(study).cpu
+    theirs = qlib * pq.read_metadata(study / "results/data/panel.parquet").num_rows / 1e6
+    line(
+        "The given study, CPU", f"{cpu:.1f} s", f"{theirs:.1f} s", f"{cpu / theirs:.2f}", "≤ 1", cpu <= theirs
+    )
+
+
+def main(companies, dates, only, qlib, study, keep):
     print("| measure | ours | against | ratio | target | met |\n" + "| --- " * 6 + "|")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(keep or scratch)
+        if study and qlib:
+            outputs = shutil.ignore_patterns("results", ".knowable", ".snakemake")
+            given_study(shutil.copytree(study, folder / "given", symlinks=True, ignore=outputs), qlib)
         written(folder / "small", companies // 10, dates)
         small = run(folder / "small", SUMMARY).then(run(folder / "small"))
         print(
@@ -208,5 +223,6 @@ if __name__ == "__main__":
     parser.add_argument("--dates", type=int, default=2500)
     parser.add_argument("--only", nargs="*", choices=["whole", "many"], default=["whole", "many"])
     parser.add_argument("--qlib", type=float)
+    parser.add_argument("--study", type=Path)
     parser.add_argument("--keep")
     main(**vars(parser.parse_args()))
