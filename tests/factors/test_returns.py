@@ -40,7 +40,11 @@ def first_return(close, rows=None, label=None, **columns):
     )
     study = study_of(**label or {})
     found = returns_of(universe_rows(bars, study), bars, study, study.label)
-    return found["outcome"][0], pytest.approx(found["label"][0], nan_ok=True), found.attrs["price_jumps"]
+    return (
+        found["outcome"][0],
+        pytest.approx(found["label"][0], nan_ok=True),
+        found.attrs["price_jumps"]["rows"],
+    )
 
 
 def test_a_row_enters_on_the_next_date_and_leaves_a_horizon_later():
@@ -51,6 +55,14 @@ def test_a_split_inside_the_horizon_is_no_loss_once_adjusted():
     bars = {"close": [10, 10, 5, 6], "preclose": [10, 10, 5, 5]}
     assert first_return(**bars) == ("on_time", -0.4, 1)
     assert first_return(**bars, label={"price": "close * adjustment(close, preclose)"}) == ("on_time", 0.2, 0)
+
+
+def test_a_price_jump_is_told_with_its_entity_and_date():
+    dates = pd.bdate_range("2024-01-01", periods=4)
+    bars = pd.DataFrame({"code": ["a"] * 4 + ["b"] * 4, "date": [*dates, *dates], IN_UNIVERSE: True})
+    bars["close"], study = [1.0, 1, 1, 1, 10, 10, 5, 11], study_of()
+    jumps = returns_of(universe_rows(bars, study), bars, study, study.label).attrs["price_jumps"]
+    assert jumps == {"rows": 2, "entity": "b", "date": "2024-01-03"}
 
 
 def test_a_limit_up_entry_gets_no_label():

@@ -55,6 +55,7 @@ class Prices:
         outcome[carried], outcome[~has_entered], outcome[due % STRIDE + wait >= dates] = 2, 3, 4
         return np.where(outcome < 3, self.prices[exit] / self.prices[entry] - 1, np.nan), outcome
 
-    def jumps(self) -> int:
-        moves = (self.prices[1:] / self.prices[:-1] - 1)[np.diff(self.keys) == 1]
-        return int(((moves < JUMP[0]) | (moves > JUMP[1])).sum())
+    def jumps(self) -> NDArray[np.int64]:
+        """The keys of the prices that they end at."""
+        moves = self.prices[1:] / self.prices[:-1] - 1
+        return self.keys[1:][(np.diff(self.keys) == 1) & ((moves < JUMP[0]) | (moves > JUMP[1]))]

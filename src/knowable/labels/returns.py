@@ -87,7 +87,8 @@ class Return(Label):
         from knowable.panel.keys import STRIDE
 
         days, calendar = calendar_of(frame[panel.date])
-        entities, inside = pd.factorize(frame[panel.entity])[0] * STRIDE, frame[IN_UNIVERSE].to_numpy()
+        numbers, ids = pd.factorize(frame[panel.entity])
+        entities, inside = numbers * STRIDE, frame[IN_UNIVERSE].to_numpy()
         given = (frame.get(key, pd.Series(1.0, frame.index)) for key in self.expressions)
         prices = Prices.of(entities + days, *given)
         decisions = entities[inside] + calendar.searchsorted(frame["feature_date"].to_numpy()[inside])
@@ -97,7 +98,11 @@ class Return(Label):
             columns.setdefault("outcome", pd.Categorical.from_codes(outcome, list(OUTCOMES)))
             columns["label" if horizon == self.horizon else f"label_{horizon}"] = returns
         labels = pd.DataFrame(columns, frame.index[inside], copy=False)
-        labels.attrs["price_jumps"] = prices.jumps()
+        found: dict[str, Any] = {"rows": len(jumps := prices.jumps())}
+        if len(jumps):
+            entity, day = divmod(jumps[0], STRIDE)
+            found |= {"entity": str(ids[entity]), "date": f"{calendar[day]:%Y-%m-%d}"}
+        labels.attrs["price_jumps"] = found
         return labels
 
     def check(self, frame: pd.DataFrame, labels: pd.DataFrame, panel: Panel) -> None:

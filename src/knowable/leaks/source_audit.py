@@ -94,8 +94,8 @@ def _history_checks(keys: np.ndarray, content: np.ndarray, path: str) -> Iterato
     yield _check("survivors_only", path, 0 if has_left.any() else len(last_days))
 
 
-def return_checks(price: str, jumps: int, summary: pd.DataFrame) -> Iterator[Check]:
-    yield _check("price_jump", price, jumps)
+def return_checks(price: str, jumps: dict[str, Any], summary: pd.DataFrame) -> Iterator[Check]:
+    yield _check("price_jump", price, **jumps)
     for line in summary[summary["rank_ic"].abs() > NEAR_LABEL_IC].itertuples():
         yield _check("near_label", line.feature, line.dates, rank_ic=line.rank_ic, phrase="near_return")
 

@@ -24,7 +24,7 @@ verdict:
   signal_undated: "Verdict: signal, on rows split at random. The holdout's AUC is {roc_auc:.3f}, and its 95% interval, {low:.3f} to {high:.3f}, lies above chance. Without dates, nothing shows that it lasts."
   no_evidence_undated: "Verdict: no evidence of a signal, on rows split at random. The holdout's AUC is {roc_auc:.3f}, and its 95% interval, {low:.3f} to {high:.3f}, does not lie above chance (0.5)."
 check:
-  price_jump: "In {rows:,} row(s), the price {subject} falls over 40% or more than doubles in a day. If it is not adjusted for splits and dividends, multiply it by adjustment(close, preclose). If it is, look for errors or new listings."
+  price_jump: "In {rows:,} row(s), the price {subject} falls over 40% or more than doubles in a day, as for {entity} on {date}. If it is not adjusted for splits and dividends, multiply it by adjustment(close, preclose). If it is, look for errors or new listings."
   near_return: "{subject} alone has a rank IC of {rank_ic:.3f} over {rows:,} training dates. It probably holds the return that it is meant to predict: remove it, unless it was surely known on the row's date."
   none: None found.
   before_listing: "{rows:,} rows are dated before their {subject}, and were dropped. Their values can only have been filled in from later ones: ask the vendor whether other gaps were too."

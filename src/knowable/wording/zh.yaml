@@ -24,7 +24,7 @@ verdict:
   signal_undated: "结论：在随机划分的样本上存在信号。留出集的 AUC 为 {roc_auc:.3f}，95% 区间为 {low:.3f} 至 {high:.3f}，高于随机水平。数据没有日期，无从得知信号能否持续。"
   no_evidence_undated: "结论：在随机划分的样本上没有证据表明存在信号。留出集的 AUC 为 {roc_auc:.3f}，95% 区间为 {low:.3f} 至 {high:.3f}，并未整体高于随机水平（0.5）。"
 check:
-  price_jump: "价格 {subject} 有 {rows:,} 次单日下跌超过 40% 或上涨超过一倍。若尚未复权，请乘以 adjustment(close, preclose)；若已复权，请检查是否为数据错误或新股。"
+  price_jump: "价格 {subject} 有 {rows:,} 次单日下跌超过 40% 或上涨超过一倍，例如 {entity} 在 {date}。若尚未复权，请乘以 adjustment(close, preclose)；若已复权，请检查是否为数据错误或新股。"
   near_return: "仅凭 {subject}，在 {rows:,} 个训练日期上的秩 IC 就达到 {rank_ic:.3f}。它很可能包含了要预测的收益；除非确定当时已知，否则请删除。"
   none: 未发现。
   before_listing: "有 {rows:,} 行的日期早于其 {subject}，已剔除。这些值只可能由之后的数据回填而来，请向数据商确认其他缺口是否也被回填。"
