@@ -59,7 +59,7 @@ bench: install .venv-formulas .venv-factors .venv-events .venv-binning .venv-heu
 	$(BIN)/python benchmarks/verdict.py
 	$(BIN)/python benchmarks/formulas.py --peers .venv-formulas/bin/python
 	$(BIN)/python benchmarks/factors.py --peer .venv-factors/bin/python $(if $(BARS),--bars $(BARS))
-	$(BIN)/python benchmarks/market.py $(if $(QLIB),--qlib $(QLIB)) $(if $(ALPHA158),--study $(ALPHA158))
+	$(BIN)/python benchmarks/market.py --peers .venv-formulas/bin/python $(if $(ALPHA158),--study $(ALPHA158))
 	$(if $(RELEASE),$(BIN)/python benchmarks/scorecard.py --release $(RELEASE) $(if $(LOANS),--study $(LOANS)))
 	.venv-binning/bin/python benchmarks/binning.py $(if $(CREDIT),--credit $(CREDIT))
 	.venv-binning/bin/python benchmarks/stepwise.py

@@ -30,9 +30,9 @@ PEERS = [
 WINDOWED = ["sum", "mean", "std", "skew", "kurt", "corr", "slope", "max", "argmax", "wma", "rank", "median"]
 
 
-def side(name, work, companies, repeats=3, python=sys.executable, **variables):
+def side(name, work, companies, repeats=3, python=sys.executable, dates=DATES, **variables):
     """Each call's CPU seconds, on one thread."""
-    command = [python, HERE / "formulas_sides.py", name, work, companies, DATES, repeats]
+    command = [python, HERE / "formulas_sides.py", name, work, companies, dates, repeats]
     environment = os.environ | {"PYTHONPATH": str(HERE.parent / "src")} | variables
     done = subprocess.run(list(map(str, command)), env=environment, check=True, stdout=subprocess.PIPE)
     return [times["cpu"] for times in json.loads(done.stdout.splitlines()[-1])]

@@ -1,10 +1,10 @@
 """A whole simulated market with Alpha158, from Parquet to report, as a Markdown table.
 
-python benchmarks/market.py [--companies N] [--dates N] [--only NAME ...] [--qlib SECONDS]
+python benchmarks/market.py [--companies N] [--dates N] [--only NAME ...] [--peers PYTHON]
     [--study DIR] [--keep DIR]
 
-`--qlib` is Qlib's CPU seconds per million rows for Alpha158 alone, as `formulas.py` measures on a sample.
-`--study` is an Alpha158 study of real bars, whose cold run is held against that too.
+PYTHON has requirements-formulas.txt installed. Qlib's Alpha158 is timed on a sample, just before and after
+each study held against it. `--study` is one more such study: Alpha158 on real bars, in Parquet.
 """
 
 import argparse
@@ -20,11 +20,13 @@ from typing import NamedTuple
 import psutil
 import pyarrow.parquet as pq
 import yaml
+from formulas import side
 
 from knowable.formulas.sets import BUILT_IN
 from knowable.simulation.bars import simulate_bars
 
 SUMMARY = "results/tables/factor_summary.csv"
+QLIB_SAMPLE = 40
 USING = {name: f"{name} * _adj" for name in ("open", "high", "low", "close")}
 USING |= {"vwap": "amount / volume * _adj", "volume": "volume / _adj"}
 CONFIG = {
@@ -104,9 +106,16 @@ def line(measure, ours, other, ratio, target, is_met):
     print(f"| {measure} | {ours} | {other} | {ratio} | {target} | {'yes' if is_met else 'no'} |", flush=True)
 
 
-def whole_market(folder, companies, dates, small, qlib):
+def qlib_per_row(python, dates):
+    """CPU seconds. They depend on the length of a history, since Qlib goes company by company."""
+    with tempfile.TemporaryDirectory() as work:
+        return min(side("qlib", work, QLIB_SAMPLE, 2, python, dates)) / (QLIB_SAMPLE * dates)
+
+
+def whole_market(folder, companies, dates, small, peers):
     study = folder / "whole"
     rows = written(study, companies, dates)
+    before = peers and qlib_per_row(peers, dates)
     summary = run(study, SUMMARY)
     cold = summary.then(run(study))
     line(f"Peak memory, {rows:,} rows", f"{cold.gb:.1f} GB", "", "", "≤ 6 GB", cold.gb <= 6)
@@ -119,8 +128,8 @@ def whole_market(folder, companies, dates, small, qlib):
         "≤ 12",
         ratio <= 12,
     )
-    if qlib:
-        theirs = qlib * rows / 1e6
+    if peers:
+        theirs = rows * (before + qlib_per_row(peers, dates)) / 2
         line(
             "CPU, against Qlib",
             f"{cold.cpu:.0f} s",
@@ -189,21 +198,23 @@ def many_formulas(folder, companies, dates, small):
     )
 
 
-def given_study(study, qlib):
-    cpu = run(study).cpu
-    theirs = qlib * pq.read_metadata(study / "results/data/panel.parquet").num_rows / 1e6
+def given_study(study, peers):
+    panel = yaml.safe_load((study / "config/config.yaml").read_bytes())["panel"]
+    days = pq.read_table(study / panel["path"], columns=[panel["date"]])[0]
+    before, cpu = qlib_per_row(peers, dates := len(days.unique())), run(study).cpu
+    theirs = len(days) * (before + qlib_per_row(peers, dates)) / 2
     line(
         "The given study, CPU", f"{cpu:.1f} s", f"{theirs:.1f} s", f"{cpu / theirs:.2f}", "≤ 1", cpu <= theirs
     )
 
 
-def main(companies, dates, only, qlib, study, keep):
+def main(companies, dates, only, peers, study, keep):
     print("| measure | ours | against | ratio | target | met |\n" + "| --- " * 6 + "|")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(keep or scratch)
-        if study and qlib:
+        if study and peers:
             outputs = shutil.ignore_patterns("results", ".knowable", ".snakemake")
-            given_study(shutil.copytree(study, folder / "given", symlinks=True, ignore=outputs), qlib)
+            given_study(shutil.copytree(study, folder / "given", symlinks=True, ignore=outputs), peers)
         written(folder / "small", companies // 10, dates)
         small = run(folder / "small", SUMMARY).then(run(folder / "small"))
         print(
@@ -212,7 +223,7 @@ def main(companies, dates, only, qlib, study, keep):
             flush=True,
         )
         if "whole" in only:
-            whole_market(folder, companies, dates, small, qlib)
+            whole_market(folder, companies, dates, small, peers)
         if "many" in only:
             many_formulas(folder, companies // 10, dates, small)
 
@@ -222,7 +233,7 @@ if __name__ == "__main__":
     parser.add_argument("--companies", type=int, default=5000)
     parser.add_argument("--dates", type=int, default=2500)
     parser.add_argument("--only", nargs="*", choices=["whole", "many"], default=["whole", "many"])
-    parser.add_argument("--qlib", type=float)
+    parser.add_argument("--peers")
     parser.add_argument("--study", type=Path)
     parser.add_argument("--keep")
     main(**vars(parser.parse_args()))
