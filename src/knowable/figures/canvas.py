@@ -1,6 +1,5 @@
 """The look that all figures share."""
 
-import unicodedata
 from itertools import accumulate
 from pathlib import Path
 
@@ -11,6 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from noto_cjk_sans_otc import FONT_PATH
 from PIL import Image
+
+from knowable.widths import width_of
 
 BLUE, ORANGE, GREEN, GREY, PALE, INK = "#2563a8", "#d9730d", "#2e8b6a", "#8a94a0", "#d5dde6", "#1f2933"
 
@@ -66,7 +67,7 @@ def shortened(text: str, width: int = 32) -> str:
     ('电力设备…', 'bank')
     """
     text = " ".join(text.split())
-    widths = accumulate(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
+    widths = accumulate(map(width_of, text))
     fitting = sum(total <= width for total in widths)
     return text if fitting == len(text) else text[:fitting] + "…"
 

@@ -1,12 +1,13 @@
 """A formula's text: its tokens, and refusals that point into it."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from typing import NamedTuple
+from unicodedata import combining
 
 from knowable.errors import StudyError
 from knowable.formulas.tree import KEYWORDS
+from knowable.widths import width_of
 
 MAX_LENGTH = 10_000
 SHOWN = 60  # characters on each side of a caret
@@ -53,7 +54,7 @@ class Source:
         line = "".join(character if character.isprintable() else " " for character in self.text)
         before = "..." * (place > SHOWN) + line[max(place - SHOWN, 0) : place]
         after = line[place : place + SHOWN] + "..." * (len(line) > place + SHOWN)
-        caret = " " * sum(map(_width, before)) + "^"
+        caret = " " * sum(width_of(character) for character in before if not combining(character)) + "^"
         return StudyError(f"{self.title}: {problem}\n    {before}{after}\n    {caret}")
 
     def tokens(self) -> list[Token]:
@@ -85,9 +86,3 @@ class Source:
             roles = {"(": "function", "=": "keyword"}
             kind = "symbol" if value in KEYWORDS else roles.get(following, "name")
         return Token("name" if kind == "field" else kind, SYNONYMS.get(value, value), start)
-
-
-def _width(character: str) -> int:
-    if unicodedata.combining(character):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1

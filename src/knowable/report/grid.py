@@ -4,10 +4,10 @@ import datetime as dt
 import math
 from dataclasses import dataclass
 from typing import Any
-from unicodedata import east_asian_width
 
 import pandas as pd
 
+from knowable.widths import width_of
 from knowable.wording.bins import rounded_bins
 from knowable.wording.words import Wording
 
@@ -68,8 +68,7 @@ class Cell:
 
     @property
     def width(self) -> int:
-        """A Chinese character is as wide as two letters."""
-        return len(self.text) + sum(east_asian_width(character) in "WF" for character in self.text)
+        return width_of(self.text)
 
 
 def rounded(value: float) -> str:
