@@ -15,7 +15,9 @@ from noto_cjk_sans_otc import FONT_PATH
 
 from knowable import notices
 from knowable.audits.checks import data_audit
-from knowable.errors import StudyWarning, listing
+from knowable.binning.binner import warn_of_neutral_bins
+from knowable.binning.bins import Bins
+from knowable.errors import StudyWarning
 from knowable.figures.canvas import save
 from knowable.figures.scores import bands
 from knowable.figures.screening import iv_ranking
@@ -51,9 +53,20 @@ def test_every_warning_has_both_languages_with_the_same_values():
 
 
 def test_a_chinese_warning_lists_names_and_bins_in_chinese():
-    said = notices.worded("neutral_bins", rows=20, names=listing(["age: missing", "it's, 1", "c"], limit=2))
+    names = notices.worded_listing([notices.worded("missing_bin", feature="age"), "it's, 1", "c"], limit=2)
+    said = notices.worded("neutral_bins", rows=20, names=names)
     assert said["zh"].endswith("""：'age: 缺失'、"it's, 1" 等（另有 1 个）。""")
     assert said["en"].endswith(""": 'age: missing', "it's, 1" and 1 more.""")
+
+
+def test_a_chinese_warning_translates_the_kinds_of_bin_and_never_a_users_category():
+    counts = [100, 2, 2, 2, 0]
+    bins = Bins(None, [["a"], ["income: missing"]], ["refused"], counts, counts, neutral=(1, 2, 3))
+    with pytest.warns(StudyWarning) as caught:
+        warn_of_neutral_bins({"x": bins})
+    said = caught[0].message.notice
+    assert said["zh"].endswith("：'x: income: missing'、'x: 特殊值 refused'、'x: 缺失'。")
+    assert said["en"].endswith(": 'x: income: missing', 'x: special refused', 'x: missing'.")
 
 
 def test_an_audits_warnings_are_in_each_language(tmp_path):

@@ -16,8 +16,8 @@ from knowable.binning.fitting import REASONS, Feature
 from knowable.binning.inputs import as_categories, as_frame, as_labels, checked_binning, columns_of, has_names
 from knowable.binning.tally import RARE_ROWS
 from knowable.dataframes import in_pandas
-from knowable.errors import StudyError, listing
-from knowable.notices import suggestion, warn
+from knowable.errors import StudyError
+from knowable.notices import suggestion, warn, worded_listing
 from knowable.settings.analysis import Binning
 from knowable.weights import Weights, checked_weights
 
@@ -236,21 +236,21 @@ def _warn_of_absent_categories(feature: str, bins: Bins, column: pd.Series) -> N
         warn(
             "absent_categories",
             feature=feature,
-            names=listing(absent),
-            present=listing(sorted(map(str, present))),
+            names=worded_listing(absent),
+            present=worded_listing(sorted(map(str, present))),
         )
 
 
 def warn_of_neutral_bins(fitted: Mapping[str, Bins]) -> None:
     """A missing bin whose WOE was chosen is no surprise."""
     names = [
-        f"{name}: {bins.labels[at]}"
+        bins.worded(name, at)
         for name, bins in fitted.items()
         for at in bins.neutral
         if bins.missing == "own" or at != len(bins.rows) - 2
     ]
     if names:
-        warn("neutral_bins", rows=RARE_ROWS, names=listing(names))
+        warn("neutral_bins", rows=RARE_ROWS, names=worded_listing(names))
 
 
 def refitted(

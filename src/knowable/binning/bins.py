@@ -10,6 +10,7 @@ import pandas as pd
 from knowable.binning.inputs import Category, as_categories, as_numbers
 from knowable.binning.precision import in_single, restored
 from knowable.binning.woe import woe_and_iv
+from knowable.notices import Texts, worded
 from knowable.settings.analysis import Missing
 from knowable.weights import Weights
 
@@ -100,6 +101,15 @@ class Bins:
             names = [f"({low}, {high}{')' if high == 'inf' else ']'}" for low, high in pairwise(edges)]
         names += [*(SPECIAL + _written(code) for code in self.special), MISSING, UNSEEN]
         return [name if known else UNSEEN for name, known in zip(names, self.is_known, strict=True)]
+
+    def worded(self, feature: str, at: int) -> Texts:
+        """A bin as a warning names it. Its place tells its kind, since a category may have any name."""
+        label = self.labels[at]
+        if at == len(self.negatives) - 2:
+            return worded("missing_bin", feature=feature)
+        if at >= self.ordinary and label != UNSEEN:
+            return worded("special_bin", feature=feature, code=label.removeprefix(SPECIAL))
+        return worded("labelled_bin", feature=feature, label=label)
 
     def locate(self, column: pd.Series) -> np.ndarray:
         """Each row's bin, as a position."""

@@ -17,8 +17,8 @@ from knowable.binning.bins import UNSEEN, Bins
 from knowable.binning.documents import bins_entry, bins_from, read_document, write_document
 from knowable.binning.inputs import as_frame, columns_of
 from knowable.binning.tally import RARE_ROWS
-from knowable.errors import StudyError, listing
-from knowable.notices import suggestion, warn
+from knowable.errors import StudyError
+from knowable.notices import suggestion, warn, worded_listing
 from knowable.settings import analysis
 
 COLUMNS = ["feature", "bin", "points", "rows"]
@@ -75,13 +75,13 @@ class Scorecard:
         The binner has already told of those that get WOE 0.
         """
         small = [
-            f"{feature}: {label}"
+            bins.worded(feature, at)
             for feature, bins in self.bins.items()
-            for at, (label, rows) in enumerate(zip(bins.labels, bins.rows, strict=True))
+            for at, rows in enumerate(bins.rows)
             if 0 < rows < RARE_ROWS and at not in bins.neutral
         ]
         if small:
-            warn("small_bins", rows=RARE_ROWS, names=listing(small))
+            warn("small_bins", rows=RARE_ROWS, names=worded_listing(small))
 
     def table(self) -> pd.DataFrame:
         """Each feature ends with `unseen`, for any value that has no other bin."""

@@ -18,7 +18,7 @@ from knowable.cards.card import file_digest
 from knowable.cards.monitoring import distributions
 from knowable.cards.pmml import to_pmml
 from knowable.errors import StudyError, listing
-from knowable.notices import warn
+from knowable.notices import warn, worded_listing
 from knowable.orchestration.set_values import with_set_values
 from knowable.packaged_workflow import ROOT
 from knowable.reading.locate import source_files
@@ -58,7 +58,7 @@ def freeze(folder: Path, name: str) -> Path:
             _write(draft.parent, card, model, manifest)
             draft.parent.rename(target)
     if model.leaking:
-        warn("frozen_leak", names=listing(model.leaking))
+        warn("frozen_leak", names=worded_listing(model.leaking))
     return target
 
 

@@ -7,12 +7,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from knowable.calendars import YEAR
-from knowable.errors import listing
 from knowable.factors.daily import BOTTOM_TURNOVER, IC, PRESENT, ROWS, TOP_TURNOVER, Daily, mean
 from knowable.factors.selection import selection
 from knowable.factors.store import Store
 from knowable.factors.timeline import Timeline, overlap
-from knowable.notices import warn
+from knowable.notices import warn, worded_listing
 from knowable.settings.analysis import Screening
 from knowable.significance import CosineTest
 
@@ -48,7 +47,7 @@ def factor_summary(
     table["break_even_cost"] = table["spread"].abs() / (4 * table["turnover"])
     table = table.join(selection(store.names, tested(store, train, horizon), correlation, screening, seed))
     if empty := table.loc[table["dates"] == 0, "feature"].tolist():
-        warn("empty_factors", names=listing(empty))
+        warn("empty_factors", names=worded_listing(empty))
     order = (
         table.assign(size=table["t"].abs()).sort_values(["size", "feature"], ascending=[False, True]).index
     )

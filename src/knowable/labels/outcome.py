@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 from knowable.calendars import MONTH
 from knowable.errors import StudyError, listing
 from knowable.labels.base import Label
-from knowable.notices import warn, worded, worded_suggestion
+from knowable.notices import warn, worded, worded_listing, worded_suggestion
 from knowable.settings.base import Date
 from knowable.settings.data import IN_UNIVERSE, Panel
 
@@ -114,7 +114,7 @@ class Outcome(Label):
             dates = list(filter(None, (panel.date, self.event_date, self.known_from)))
             last = frame[dates].max().max()
             if unripe := (labels["target_date"] > last).sum():
-                warn("unripe_outcome", rows=unripe, last=last, names=listing(dates))
+                warn("unripe_outcome", rows=unripe, last=last, names=worded_listing(dates))
         if self.horizon_months and panel.entity and not (self.event_date or self.known_from):
             self._warn_of_a_present_state(frame.loc[labels.index].assign(_label=labels["label"]), panel)
         if labels.empty:

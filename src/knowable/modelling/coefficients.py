@@ -4,11 +4,10 @@ import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
-from knowable.errors import listing
 from knowable.modelling.inference import Likelihood, two_sided, variance_inflation
 from knowable.modelling.logistic import Logistic
 from knowable.modelling.separation import Separation
-from knowable.notices import warn
+from knowable.notices import warn, worded_listing
 from knowable.weights import Weights, weights_of
 
 COLUMNS = ["feature", "coefficient", "standard_error", "z", "p", "vif"]
@@ -46,7 +45,7 @@ def coefficients(woe: np.ndarray, names: list[str], y: np.ndarray, weights: Weig
     try:
         fit = likelihood.fit(woe[fitted])
     except Separation as found:
-        warn("separation", names=listing(names[fitted[at]] for at in found.columns))
+        warn("separation", names=worded_listing(names[fitted[at]] for at in found.columns))
         return table
     table.iloc[[0, *(at + 1 for at in fitted)], 1:5] = np.transpose(
         [fit.coefficients, fit.errors, fit.z, two_sided(fit.z)]

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtri
 
-from knowable.errors import listing
 from knowable.modelling.inference import Fit, Likelihood, two_sided, variance_inflation
 from knowable.modelling.separation import Separation
-from knowable.notices import warn
+from knowable.notices import warn, worded_listing
 from knowable.weights import Weights
 
 # A candidate whose score z is under this share of the critical one is refused without a fit of its own.
@@ -29,7 +28,7 @@ def stepwise(
         while search.drop_one():
             pass
     if separating := [names[at] for _, at, _, reason in search.steps if reason == "separation"]:
-        warn("separating_candidates", names=listing(separating))
+        warn("separating_candidates", names=worded_listing(separating))
     steps = [[action, names[at], float(p), reason] for action, at, p, reason in search.steps]
     return [names[at] for at in sorted(search.chosen)], steps
 

@@ -1,6 +1,5 @@
 """Telling the user of something that does not stop the study, in each language that a report may have."""
 
-import re
 import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -12,8 +11,6 @@ import yaml
 from knowable.errors import StudyWarning, listing
 
 Texts = dict[str, str]  # by language
-QUOTED = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
-LISTING = re.compile(rf"(?P<names>{QUOTED}(?:, {QUOTED})*)(?: and (?P<rest>[\d,]+) more)?")  # of `listing`
 
 
 def warn(kind: str, /, **values: object) -> None:
@@ -30,17 +27,19 @@ def worded(kind: str, /, **values: object) -> Texts:
 
 
 def _in(language: str, value: object) -> object:
+    return value[language] if isinstance(value, dict) else value
+
+
+def worded_listing(names: Iterable[object], limit: int = 12) -> Texts:
+    """A name may itself be worded.
+
+    >>> worded_listing("abc", limit=2)
+    {'en': "'a', 'b' and 1 more", 'zh': "'a'、'b' 等（另有 1 个）"}
     """
-    >>> _in("zh", listing(["a, b", "age: missing", "age: special -9", "c"], limit=3))
-    "'a, b'、'age: 缺失'、'age: 特殊值 -9' 等（另有 1 个）"
-    """
-    if isinstance(value, dict):
-        return value[language]
-    if not (language == "zh" and isinstance(value, str) and (listed := LISTING.fullmatch(value))):
-        return value
-    names = "、".join(re.findall(QUOTED, listed["names"]))
-    names = re.sub(r": special (?=[-+.e\d]+')", ": 特殊值 ", names).replace(": missing'", ": 缺失'")
-    return f"{names} 等（另有 {listed['rest']} 个）" if listed["rest"] else names
+    names = list(names)
+    shown = "、".join(repr(str(_in("zh", name))) for name in names[:limit])
+    rest = f" 等（另有 {len(names) - limit:,} 个）" if len(names) > limit else ""
+    return {"en": listing((_in("en", name) for name in names), limit), "zh": shown + rest}
 
 
 def worded_suggestion(name: object, choices: Iterable[object]) -> Texts:
@@ -48,7 +47,7 @@ def worded_suggestion(name: object, choices: Iterable[object]) -> Texts:
     folded = {str(choice).casefold(): str(choice) for choice in choices}
     if nearest := get_close_matches(str(name).casefold(), folded, n=1):
         return worded("did_you_mean", name=folded[nearest[0]])
-    return worded("choose_from", names=listing(choices))
+    return worded("choose_from", names=worded_listing(choices))
 
 
 def suggestion(name: object, choices: Iterable[object]) -> str:

@@ -39,3 +39,12 @@ no_scorecard_for_the_model:
 no_scorecard_without_features:
   en: "There is no scorecard: no feature was selected. The table feature_screening, or else stepwise, says why."
   zh: "没有评分卡：没有特征入选，原因见 feature_screening 表或 stepwise 表。"
+labelled_bin:
+  en: "{feature}: {label}"
+  zh: "{feature}: {label}"
+special_bin:
+  en: "{feature}: special {code}"
+  zh: "{feature}: 特殊值 {code}"
+missing_bin:
+  en: "{feature}: missing"
+  zh: "{feature}: 缺失"

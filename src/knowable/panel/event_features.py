@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from knowable.errors import listing
 from knowable.events.aggregates import aggregate_values
 from knowable.formulas.tree import Aggregate, Node, bottom_up
-from knowable.notices import warn, worded_suggestion
+from knowable.notices import warn, worded_listing, worded_suggestion
 from knowable.panel.joins import key_of
 from knowable.panel.keys import is_in
 from knowable.panel.matching import misspelt
@@ -61,8 +60,8 @@ def warn_of_missed_events(rows: pd.DataFrame, sources: Sources, study: Study) ->
                 file=use.events.path,
                 found=len(ours) - len(missed),
                 keys=len(ours),
-                ours=listing(missed[:3]),
-                theirs=listing(theirs[:3]),
+                ours=worded_listing(missed[:3]),
+                theirs=worded_listing(theirs[:3]),
                 cause=cause or "",
             )
         last = pd.Timestamp(use.table.attrs[LAST_DATE])

@@ -11,7 +11,7 @@ from knowable.errors import StudyError, listing
 from knowable.events.kernels import sort_within
 from knowable.events.windows import DAY, days_of
 from knowable.formulas.engine.groups import grouped
-from knowable.notices import warn
+from knowable.notices import warn, worded_listing
 from knowable.panel.joins import key_of
 from knowable.panel.matching import warn_of_split_ids
 from knowable.reading.kinds import coded
@@ -36,7 +36,7 @@ def read_events(events: Events, columns: Mapping[str, Kind], panel: Panel, folde
     if is_blank.all():
         raise StudyError(f"{events.path}: no row has a value in each of {listing(roles)}.")
     if is_blank.any():
-        warn("incomplete_key", file=events.path, rows=is_blank.sum(), names=listing(roles))
+        warn("incomplete_key", file=events.path, rows=is_blank.sum(), names=worded_listing(roles))
     warn_of_split_ids(ids := keys.cat.categories, events)
 
     rows, bounds = grouped(np.where(is_blank, -1, keys.cat.codes.to_numpy(np.int64)), len(ids))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from knowable.errors import StudyError, listing
-from knowable.notices import warn
+from knowable.notices import warn, worded_listing
 from knowable.panel.build import feature_rows
 from knowable.settings.data import IN_UNIVERSE, Panel
 from knowable.settings.features import ROW_COLUMNS, Features
@@ -41,4 +41,4 @@ def check_empty_features(train: pd.DataFrame) -> None:
             "Check their columns, their joins and the dates that they cover."
         )
     if empty:
-        warn("empty_features", rows=len(train), names=listing(empty))
+        warn("empty_features", rows=len(train), names=worded_listing(empty))

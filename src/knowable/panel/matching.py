@@ -3,7 +3,7 @@
 import pandas as pd
 
 from knowable.errors import StudyError, listing
-from knowable.notices import Texts, warn, worded
+from knowable.notices import Texts, warn, worded, worded_listing
 from knowable.panel.keys import is_in
 from knowable.settings.data import Join, Panel, Source
 from knowable.text import spelling
@@ -13,9 +13,9 @@ Twins = list[tuple[str, str]]
 
 def checked_join(table: pd.DataFrame, join: Join, keys: dict[str, str]) -> pd.DataFrame:
     """The table sorted by `keys`, which maps its key and any dates to their names in the file."""
-    columns, names = list(keys), listing(dict.fromkeys(keys.values()))
+    columns, names = list(keys), dict.fromkeys(keys.values())
     if (blank := table[columns].isna().any(axis=1)).any():
-        warn("incomplete_key", file=join.path, rows=blank.sum(), names=names)
+        warn("incomplete_key", file=join.path, rows=blank.sum(), names=worded_listing(names))
     table = table[~blank].drop_duplicates() if join.known_from else table[~blank]
     table = table.sort_values(columns, ignore_index=True)
     if (repeated := table.duplicated(columns)).any():
@@ -27,7 +27,7 @@ def checked_join(table: pd.DataFrame, join: Join, keys: dict[str, str]) -> pd.Da
         example = ", ".join(map(spelling, table.loc[repeated, columns].iloc[0]))
         raise StudyError(
             f"{join.path}: the join would multiply rows, as {repeated.sum():,} row(s) repeat the key "
-            f"({names}) of another, such as ({example}). {mend}"
+            f"({listing(names)}) of another, such as ({example}). {mend}"
         )
     return table
 

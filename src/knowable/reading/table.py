@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from knowable.errors import StudyError, listing
-from knowable.notices import warn
+from knowable.errors import StudyError
+from knowable.notices import warn, worded_listing
 from knowable.reading.cells import Unreadable
 from knowable.reading.files import Batch, Files, Since
 from knowable.reading.kinds import Column, Kind, coded
@@ -45,7 +45,7 @@ def read_batches(
     """
     files = _files(source, folder, columns)
     if files.shadowed:
-        warn("shadowed_braces", file=source.path, names=listing(files.shadowed))
+        warn("shadowed_braces", file=source.path, names=worded_listing(files.shadowed))
     kinds = dict(columns)
     for name in _remaining(files, list(columns)) if others else []:
         kinds[name] = "auto"
@@ -120,7 +120,7 @@ def _joined(parts: list[pd.Series]) -> Any:
 def _remaining(files: Files, wanted: list[str]) -> list[str]:
     taken, counts = {*files.found(wanted), *files.first.unlisted}, Counter(files.names)
     if repeated := [name for name, count in counts.items() if count > 1]:
-        warn("repeated_columns", file=files.first.title, names=listing(repeated))
+        warn("repeated_columns", file=files.first.title, names=worded_listing(repeated))
     return [name for name, count in counts.items() if count == 1 and name not in taken]
 
 
