@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -78,6 +79,20 @@ def test_groups_spread_over_both_nodes_and_a_cancelled_one_is_retried(tmp_path):
     assert {node for _, rule, _, node in done if rule in ("factors", "factor_replay")} == {"n1", "n2"}
     assert {"factor_replay", "factor_walk_forward", "model_sums"} <= {rule for _, rule, *_ in done}
     assert study.results() == local.results()
+
+
+def test_an_interrupt_cancels_the_submitted_jobs(finished, tmp_path):
+    study = finished.inputs_only(tmp_path / "study")
+    # Snakemake cannot cancel jobs while it asks how they are, so it asks late here.
+    late = ["--slurm-init-seconds-before-status-checks", "20", "--seconds-between-status-checks", "20"]
+    command = [sys.executable, "-m", "knowable", "run", "--profile", "slurm", *late]
+    with subprocess.Popen(command, cwd=study.path, stderr=subprocess.PIPE, encoding="utf-8") as run:
+        while run.poll() is None and not (running := jobs("RUNNING")):
+            time.sleep(0.1)
+        run.send_signal(signal.SIGINT)
+        said = run.communicate(timeout=120)[1]
+    assert run.returncode == 130 and "Interrupted" in said, said
+    assert running[0][0] in [job for job, *_ in jobs("CANCELLED,COMPLETING")]
 
 
 @pytest.mark.skipif("MIN_JOB_AGE" not in os.environ, reason="takes a cluster that soon forgets its jobs")

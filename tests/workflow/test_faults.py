@@ -61,6 +61,37 @@ def test_a_run_killed_or_interrupted_again_and_again_loses_nothing(finished, tmp
     assert "read" in study.stages("current")
 
 
+# Ctrl-C comes at the worst moment: the log's lock is taken, and nothing would yet release it.
+INTERRUPTED_AS_IT_LOGS = """
+import queue, signal, sys
+from snakemake.cli import main
+
+moment, put = sys.argv.pop(1), queue.Queue.put
+
+def interrupted(self, item, *arguments, **options):
+    if moment in str(getattr(item, "msg", "")):
+        queue.Queue.put = put
+        self.mutex.acquire()
+        signal.raise_signal(signal.SIGINT)
+        self.mutex.release()
+    put(self, item, *arguments, **options)
+
+queue.Queue.put = interrupted
+main()
+"""
+
+
+@needs_signals
+@pytest.mark.parametrize("moment", ["Building DAG", "Execute 1 jobs"])
+def test_an_interrupt_in_the_middle_of_logging_ends_the_run(finished, tmp_path, moment):
+    study = finished.inputs_only(tmp_path / "study")
+    python, _, _, *arguments = study.command()
+    command = [python, "-c", INTERRUPTED_AS_IT_LOGS, moment, *arguments]
+    ended = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=60)
+    assert ended.returncode == 130 and "Traceback" not in ended.stderr, ended.stderr
+    assert_whole(study, finished)
+
+
 @needs_signals
 def test_a_second_run_is_told_at_once(study, finished):
     with start(study, "--forcerun", "read") as first:

@@ -4,7 +4,6 @@ import errno
 import gc
 import logging
 import os
-import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -21,6 +20,7 @@ from knowable.errors import StudyError
 from knowable.memory import Budget
 from knowable.orchestration import internals
 from knowable.orchestration.console import mute, note, say, summary
+from knowable.orchestration.interrupts import INTERRUPTED, Interrupt, exit_on_interrupt
 from knowable.orchestration.set_values import with_set_values
 from knowable.orchestration.sizing import shape, threads_for
 from knowable.orchestration.slurm import choose_status_command
@@ -37,7 +37,6 @@ from knowable.settings.data import Source
 from knowable.settings.loading import CONFIG, checked, load_study
 from knowable.settings.study import Study
 
-INTERRUPTED = 130
 NO_SPACE = os.strerror(errno.ENOSPC)
 DISK_FULL = "The disk is full. Free some space, as `knowable prune --keep 1` does, and run again."
 SMALL_MB = 200  # of values; with more input than this, even a small stage is impolite on a submitting machine
@@ -61,7 +60,7 @@ class Conductor:
         self.workflow, self.folder = workflow, Path()  # Snakemake has moved into the study
         self.scripts = Path(str(workflow.basedir), "workflow", "scripts")
         if workflow.is_main_process:
-            signal.signal(signal.SIGINT, lambda *_: sys.exit(INTERRUPTED))
+            exit_on_interrupt()
         self.given: Record = {}  # where the config came from
         with refusing():
             self.study = self._study()
@@ -79,6 +78,7 @@ class Conductor:
         self.failures: list[Record] = []
         self.closing_lines: list[str] = []
         self.has_begun = False
+        self.interrupt = Interrupt(self._stop_stages)
 
     def _study(self) -> Study:
         # A job on another node takes the run's own config. Snakemake would not hand it every option that
@@ -202,7 +202,7 @@ class Conductor:
             choose_status_command(self.workflow.executor_settings)
         self.has_begun = True
         self.orders = {"run": self.session.id, "forced": forced}
-        signal.signal(signal.SIGINT, self._interrupt)
+        self.interrupt.listen(self.workflow)
 
     def run(self, rule: str, wildcards: Any, threads: int, resources: Any) -> None:
         started, name = time.perf_counter(), stage_name(rule, wildcards)
@@ -249,8 +249,9 @@ class Conductor:
             say("\n".join([summary(manifest, self.folder), *self.closing_lines]))
             return
         failures = [*self.failures, *filter(None, map(read_record, SCRATCH.glob("*.failure")))]
-        if failures and failures[0]["stage"] is None:
-            failures = failures[:1]
+        if self.interrupt.has_come:
+            message = "Interrupted. Finished stages are kept; run again to go on."
+            failures = [{"stage": None, "message": message, "status": INTERRUPTED}]
         for message, stage in {failure["message"]: failure["stage"] for failure in failures}.items():
             say(f"\nError in {stage}: {message}" if stage else f"\n{message}")
         with refusing():
@@ -270,12 +271,9 @@ class Conductor:
             self.begin()
             self.end()
 
-    def _interrupt(self, *_: Any) -> None:
-        message = "Interrupted. Finished stages are kept; run again to go on."
-        self.failures.insert(0, {"stage": None, "message": message, "status": INTERRUPTED})
+    def _stop_stages(self) -> None:
         mute()
         self.runner.workers.kill()
-        raise KeyboardInterrupt
 
 
 def _failure(error: BaseException) -> Record:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from snakemake.exceptions import print_exception
@@ -95,6 +96,12 @@ def after_execution(workflow: Any, ended: Callable[[Exception | None], None]) ->
         ended(None)
 
     workflow.execute = executing
+
+
+def pace_rounds(workflow: Any, wait: Callable[[], None], wake: Callable[[], None]) -> None:
+    """In place of the semaphore that the scheduler waits on, before its first round."""
+    workflow.scheduler._open_jobs = SimpleNamespace(acquire=wait, release=wake)
+    wake()
 
 
 def show(workflow: Any, error: Exception) -> None:

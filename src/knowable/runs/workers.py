@@ -29,7 +29,7 @@ class Workers:
         self.needed_later = needed_later
         self.count = min(cores, MAX_WORKERS)
         self._pool: Any = None
-        self._starting = threading.Lock()
+        self._starting, self._is_killed = threading.Lock(), False
 
     def perform(self, script: Path, job: Job, log: Path) -> list[dict[str, str]]:
         from loky import BrokenProcessPool
@@ -37,6 +37,8 @@ class Workers:
 
         try:
             with self._starting:
+                if self._is_killed:
+                    raise Crash("The run was stopped.")
                 is_first = self._pool is None
                 if is_first:
                     self._pool = process_pool(self.count)
@@ -49,8 +51,10 @@ class Workers:
 
     def kill(self) -> None:
         """Fails the stages in progress, and any that follow."""
-        if self._pool:
-            self._pool.shutdown(wait=False, kill_workers=True)
+        with self._starting:
+            self._is_killed = True
+            if self._pool:
+                self._pool.shutdown(wait=False, kill_workers=True)
 
     def stop(self) -> None:
         with self._starting:
