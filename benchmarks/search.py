@@ -77,7 +77,10 @@ def ours(path, peak_mb, resources):
         results = cross_validate(rows, folds, MODEL.candidates, PREPARATION, planned.workers)
         seconds = time.perf_counter() - started
     done.set()
-    scores = {(c.C, c.class_weight): [(v.roc_auc, v.pr_auc) for v in results[c]] for c in results}
+    scores = {
+        (c.C, c.class_weight): [(v.metrics["roc_auc"], v.metrics["pr_auc"]) for v in results[c]]
+        for c in results
+    }
     return seconds, scores, max(held), planned
 
 
